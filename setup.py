@@ -18,8 +18,8 @@ FOLDERS = {
     "chesscore.pgn": Path("chesscore/pgn"),
     "chesscore.perft": Path("perft"),
     "chesscore.search": Path("search"),
+    "chesscore.search.training": Path("search/training"),
 }
-KERNEL_SOURCE = Path("perft/_lanes.pyx")
 DECLARATIONS = Path("build/pxd")
 SANITIZE = os.environ.get("CHESSCORE_SANITIZE") == "1"
 
@@ -41,16 +41,25 @@ if SANITIZE:
     LINK_FLAGS = ["-fsanitize=address,undefined"]
     COMPILE_FLAGS = [*LINK_FLAGS, "-O1", "-g", "-fno-wrapv", "-fno-sanitize-recover=all"]
 
-# Only the perft kernel is built per processor level, so a wheel built anywhere runs anywhere.
-# perft/_cpu.pyx must test every instruction set named here.
-KERNELS = {"portable": ["-DLANE_COUNT=1"]}
+# Only the kernels are built per processor level, so a wheel built anywhere runs anywhere.
+# chesscore/_cpu.pyx must test every instruction set named here.
+PERFT_LEVELS = {"portable": ["-DLANE_COUNT=1"]}
+REORDER_SUMS = "-ffast-math"  # only training uses floating point
+NETWORK_LEVELS = {"portable": [REORDER_SUMS, "-DVECTOR_BYTES=16"]}
 if sysconfig.get_platform().endswith("x86_64"):
     COMPILE_FLAGS.append("-mpopcnt")
     AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
-    AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-DLANE_COUNT=8"]
-    KERNELS["avx2"] = [*AVX2, "-DLANE_COUNT=4"]
-    KERNELS["avx512"] = AVX512
-    KERNELS["avx512vpopcnt"] = [*AVX512, "-mavx512vpopcntdq", "-DLANE_POPCOUNT"]
+    AVX512 = [*AVX2, "-mavx512f", "-mavx512bw"]
+    PERFT_LEVELS |= {
+        "avx2": [*AVX2, "-DLANE_COUNT=4"],
+        "avx512": [*AVX512, "-DLANE_COUNT=8"],
+        "avx512vpopcnt": [*AVX512, "-mavx512vpopcntdq", "-DLANE_COUNT=8", "-DLANE_POPCOUNT"],
+    }
+    NETWORK_LEVELS |= {
+        "avx2": [*AVX2, REORDER_SUMS, "-DVECTOR_BYTES=32"],
+        "avx512": [*AVX512, REORDER_SUMS, "-DVECTOR_BYTES=64"],
+    }
+KERNELS = {Path("perft/_lanes.pyx"): PERFT_LEVELS, Path("search/_neurons.pyx"): NETWORK_LEVELS}
 
 
 def stage_declarations() -> None:
@@ -81,12 +90,14 @@ extensions = [
     extension(f"{package}.{source.stem}", source)
     for package, folder in FOLDERS.items()
     for source in sorted(folder.glob("*.pyx"))
-    if source != KERNEL_SOURCE
+    if source not in KERNELS
 ]
-for level, level_flags in KERNELS.items():
-    # These folders have no __init__.py, so tools that import every module skip them: loading a
-    # kernel that the processor lacks would kill the process.
-    Path("perft", f"_{level}").mkdir(exist_ok=True)
-    extensions.append(extension(f"chesscore.perft._{level}._lanes", KERNEL_SOURCE, level_flags))
+for kernel, levels in KERNELS.items():
+    for level, level_flags in levels.items():
+        # These folders have no __init__.py, so tools that import every module skip them: loading
+        # a kernel that the processor lacks would kill the process.
+        kernel.with_name(f"_{level}").mkdir(exist_ok=True)
+        name = f"chesscore.{kernel.parent}._{level}.{kernel.stem}"
+        extensions.append(extension(name, kernel, level_flags))
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -18,6 +18,7 @@ from chesscore._board import LegalMoveGenerator as LegalMoveGenerator
 from chesscore._board import PseudoLegalMoveGenerator as PseudoLegalMoveGenerator
 from chesscore._constants import *
 from chesscore._errors import *
+from chesscore._explanations import explain_move as explain_move
 from chesscore._geometry import *
 from chesscore._hints import *
 from chesscore._move import Move as Move

@@ -1,6 +1,7 @@
 """Writing a user's file whole or not at all."""
 
 import contextlib
+import errno
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,16 +10,25 @@ from typing import IO
 from chesscore._textfiles import StrPath
 
 
+def refuse_existing(path: StrPath, overwrite: bool) -> None:
+    """Raises what `creating` would, so that long work can find out before it starts."""
+    if Path(path).is_file() and not overwrite:
+        raise FileExistsError(f"{path} exists; pass overwrite=True or --force to replace it")
+    if Path(path).is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
+    if not Path(path).parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+
+
 @contextlib.contextmanager
 def creating(path: StrPath, overwrite: bool) -> Iterator[IO[bytes]]:
     """The file appears at `path` only if the block ends without an exception."""
     path = Path(path)
-    if path.exists() and not path.is_file():
+    if path.exists() and not path.is_file() and not path.is_dir():
         with path.open("wb") as device:  # a pipe or a device cannot be replaced
             yield device
         return
-    if path.exists() and not overwrite:
-        raise FileExistsError(f"{path} exists; pass overwrite=True or --force to replace it")
+    refuse_existing(path, overwrite)
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with draft.open("xb") as file:

@@ -42,3 +42,16 @@ def split_epd(line: str) -> tuple[Board, list[str]]:
     board.chess960 = board.has_chess960_castling_rights()
     operations = [text.strip() for text in _OPERATION.findall(line, position.end())]
     return board, [text for text in operations if text]
+
+
+def read_positions(path: StrPath) -> list[Board]:
+    """The positions of a file of FEN or EPD lines. Raises ValueError, naming the line."""
+    boards = []
+    for number, text in numbered_lines(path):
+        try:
+            boards.append(split_epd(text)[0])
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+    if not boards:
+        raise ValueError(f"{path} has no position")
+    return boards

@@ -9,6 +9,7 @@ from typing import NoReturn
 import click
 
 import chesscore
+from chesscore._extras import MissingExtraError
 
 __all__ = ["main"]
 
@@ -16,7 +17,10 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 # Each lives in the module of its name, which is loaded only when it is needed.
-_COMMANDS = ["verify", "perft", "analyse", "solve", "pgn", "book", "bench", "run"]
+_COMMANDS = """
+    play web show analyse solve verify perft debug suite
+    match selfplay tune train pgn book bench run
+""".split()
 
 
 class _Commands(click.Group):
@@ -61,6 +65,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = 1
     except OSError as error:
         _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except (ValueError, OverflowError, MemoryError) as error:
+    except (ValueError, OverflowError, MemoryError, MissingExtraError) as error:
         _refuse(str(error))
     sys.exit(status or 0)

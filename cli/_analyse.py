@@ -6,13 +6,9 @@ import click
 
 from chesscore import Board, search
 from chesscore.cli import _options
-from chesscore.cli._output import print_json, rate
+from chesscore.cli._output import print_json, rate, score_text
 
 DEFAULT_SECONDS = 3.0
-
-
-def score_text(score: search.Score) -> str:
-    return str(score) if score.is_mate() else f"{score.score(mate_score=0) / 100:+.2f}"
 
 
 def _print_iteration(board: Board, result: search.Result) -> None:

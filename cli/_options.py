@@ -13,6 +13,23 @@ threads_option = click.option(
 search_hash_option = click.option(
     "--hash", "hash_mb", default=16, show_default=True, metavar="MB", help="Hash table size."
 )
+journal_option = click.option(
+    "--journal", metavar="FILE", help="Record finished work here, and resume from it."
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
+)
+protocol_option = click.option(
+    "--protocol",
+    type=click.Choice(["uci", "perftree", "python"]),
+    help="How to talk to the engine.  [default: python for module:function, else uci]",
+)
+evaluate_option = click.option(
+    "--evaluate", metavar="WHICH", help="network, classical, or a file from train or tune."
+)
+seed_option = click.option(
+    "--seed", default=0, show_default=True, metavar="N", help="Seed for what is random."
+)
 encoding_option = click.option("--encoding", metavar="NAME", help="If the text is not UTF-8.")
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 where_option = click.option(

@@ -1,8 +1,9 @@
 """Tables on standard output, and progress bars on standard error."""
 
+import contextlib
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
 from rich import box
@@ -10,6 +11,8 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Column, Table
 from rich.text import Text
+
+from chesscore._score import Score
 
 
 def print_json(result: object) -> None:
@@ -27,12 +30,27 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*row)
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    console = Console(markup=False, emoji=False, highlight=False)
+    if all(heading.startswith(">") for heading in headings):  # a number is never cut short
+        console.width = 1000
+    console.print(table)
 
 
 def progress_bar() -> Progress:
     """Shown only on a terminal, and gone when the job ends."""
     return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+@contextlib.contextmanager
+def job_progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A `progress` function that draws a bar with the time left."""
+    with progress_bar() as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def score_text(score: Score) -> str:
+    return str(score) if score.is_mate() else f"{score.score(mate_score=0) / 100:+.2f}"
 
 
 def rate(count: float, seconds: float) -> str:

@@ -4,9 +4,20 @@ import time
 
 import click
 
-from chesscore import perft
+from chesscore import Board, perft
 from chesscore.cli import _options
-from chesscore.cli._output import print_json, rate
+from chesscore.cli._output import job_progress, print_json, print_table, rate
+
+_DEEP = 7  # from this depth on, a count with a table is a job with a progress bar
+
+
+def _print_stats(board: Board, depth: int, threads: int, as_json: bool) -> None:
+    rows = [vars(row) for row in perft.stats(board, depth, threads=threads)]
+    if as_json:
+        print_json({"fen": board.fen(), "depth": depth, "nodes": rows[-1]["nodes"], "stats": rows})
+        return
+    headings = "Depth Nodes Captures E.p. Castles Promotions Checks Discovered Double Mates".split()
+    print_table([f">{name}" for name in headings], [[f"{n:,}" for n in r.values()] for r in rows])
 
 
 @click.command("perft", cls=_options.CommandWithMoves)
@@ -14,8 +25,11 @@ from chesscore.cli._output import print_json, rate
 @_options.fen_option
 @_options.moves_option
 @click.option("--divide", is_flag=True, help="Give the count after each first move.")
+@click.option("--stats", is_flag=True, help="Count captures, checks and so on at each depth.")
 @_options.threads_option
 @click.option("--hash", "hash_mb", default=0, metavar="MB", help="Count transpositions once.")
+@_options.journal_option
+@_options.scheduler_option
 @_options.chess960_option
 @_options.json_option
 def command(
@@ -23,22 +37,45 @@ def command(
     fen: str,
     moves: tuple[str, ...],
     divide: bool,
+    stats: bool,
     threads: int,
     hash_mb: int,
+    journal: str | None,
+    scheduler: str | None,
     chess960: bool,
     as_json: bool,
 ) -> None:
-    """Count the move sequences of DEPTH plies (default 6)."""
+    """Count the move sequences of DEPTH plies (default 6).
+
+    With --journal or --scheduler, or with --hash from depth 7 on, every exact shortcut is taken.
+    """
     board = _options.set_up_board(fen, moves, chess960)
+    is_job = journal is not None or scheduler is not None
+    if stats:
+        if divide or hash_mb or is_job:
+            raise ValueError("--stats does not go with --divide, --hash, --journal or --scheduler")
+        _print_stats(board, depth, threads, as_json)
+        return
     kernel = perft.default_kernel()
-    by_move = {}
     started = time.perf_counter()
-    if divide:
+    if depth and (is_job or (hash_mb and depth >= _DEEP)):
+        with job_progress("Counting") as progress:
+            counts = perft.deep_divide(
+                board,
+                depth,
+                threads=threads,
+                hash_mb=hash_mb,
+                journal=journal,
+                scheduler=scheduler,
+                progress=progress,
+            )
+        nodes = sum(counts.values())
+    elif divide:
         counts = perft.divide(board, depth, threads=threads, hash_mb=hash_mb)
-        by_move = dict(sorted((move.uci(), leaves) for move, leaves in counts.items()))
-        nodes = sum(by_move.values())
+        nodes = sum(counts.values())
     else:
-        nodes = perft.count(board, depth, threads=threads, hash_mb=hash_mb)
+        counts, nodes = {}, perft.count(board, depth, threads=threads, hash_mb=hash_mb)
+    by_move = dict(sorted((move.uci(), leaves) for move, leaves in counts.items() if divide))
     seconds = time.perf_counter() - started
 
     if as_json:

@@ -11,6 +11,7 @@ from rich.text import Text
 from chesscore import Board, perft
 from chesscore.cli import _options
 from chesscore.cli._output import print_json, print_table, progress_bar, rate
+from chesscore.perft._debugging._debug import open_subject
 
 BUILT_IN = "built-in suite"
 
@@ -82,13 +83,30 @@ def _print_files(results: dict[str, list[perft.Check]]) -> None:
 @click.option(
     "--max-nodes", type=click.IntRange(min=0), metavar="N", help="Skip counts larger than this."
 )
+@click.option("--engine", metavar="ENGINE", help="Check this generator, as for debug.")
+@_options.protocol_option
+@click.option("--timeout", default=600.0, show_default=True, metavar="SECONDS", help="For a count.")
 @_options.threads_option
 @_options.json_option
-def command(files: tuple[str, ...], max_nodes: int | None, threads: int, as_json: bool) -> int:
+def command(
+    files: tuple[str, ...],
+    max_nodes: int | None,
+    engine: str | None,
+    protocol: str | None,
+    timeout: float,
+    threads: int,
+    as_json: bool,
+) -> int:
     """Check perft counts: the built-in suite, or perft EPD files."""
     kernel = perft.default_kernel()
     suites = {file: perft.read_suite(file) for file in files} or {BUILT_IN: perft.read_suite()}
-    results = _run(suites, max_nodes, functools.partial(perft.count, threads=threads))
+    if engine is None:
+        results = _run(suites, max_nodes, functools.partial(perft.count, threads=threads))
+    else:
+        with open_subject(engine, protocol, timeout) as subject:
+            if not files and not subject.knows_chess960:
+                suites = {BUILT_IN: [case for case in suites[BUILT_IN] if not case.chess960]}
+            results = _run(suites, max_nodes, subject.count)
     total = Totals.of([check for checks in results.values() for check in checks])
     skipped = sum(len(case.counts) for cases in suites.values() for case in cases) - total.checked
     mismatches = [
@@ -106,6 +124,7 @@ def command(files: tuple[str, ...], max_nodes: int | None, threads: int, as_json
     ]
     if as_json:
         summary = {"ok": not mismatches, **vars(total), "skipped": skipped, "kernel": kernel}
+        summary |= {} if engine is None else {"engine": engine}
         print_json({**summary, "mismatches": mismatches})
         return 1 if mismatches else 0
 
@@ -121,6 +140,7 @@ def command(files: tuple[str, ...], max_nodes: int | None, threads: int, as_json
     click.echo(
         f"{verdict} {total.checked:,} counts {'are wrong' if mismatches else 'match'}"
         + (f" ({skipped:,} larger ones skipped)" if skipped else "")
-        + f": {rate(total.nodes, total.seconds)} leaves a second, {kernel} kernel."
+        + f": {rate(total.nodes, total.seconds)} leaves a second, "
+        + (f"{kernel} kernel." if engine is None else f"by {engine}.")
     )
     return 1 if mismatches else 0

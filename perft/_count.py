@@ -3,10 +3,10 @@
 import operator
 
 from chesscore import Board, Move
+from chesscore._kernels import perft_kernel
 from chesscore._memory import allocate_table
 from chesscore._snapshot import snapshot
 from chesscore._threads import check_thread_count, run_together
-from chesscore.perft._kernels import entry_point
 from chesscore.perft._walk import Counter
 
 MAX_DEPTH = 32
@@ -22,6 +22,12 @@ def check_depth(depth: int, least: int = 0) -> int:
     if not least <= operator.index(depth) <= MAX_DEPTH:
         raise ValueError(f"depth must be from {least} to {MAX_DEPTH}, not {depth}")
     return operator.index(depth)
+
+
+def check_hash_size(hash_mb: int) -> int:
+    if operator.index(hash_mb) < 0:
+        raise ValueError(f"the hash size cannot be negative: {hash_mb} MB")
+    return operator.index(hash_mb)
 
 
 def children(board: Board) -> dict[Move, Board]:
@@ -44,9 +50,8 @@ class Job:
         kernel: str | None = None,
     ) -> None:
         self._threads = threads = check_thread_count(threads)
-        if operator.index(hash_mb) < 0:
-            raise ValueError(f"the hash size cannot be negative: {hash_mb} MB")
-        native_kernel = entry_point(kernel)
+        check_hash_size(hash_mb)
+        native_kernel = perft_kernel(kernel)
         table = allocate_table(hash_mb) if hash_mb else None
         self._instant = depth + (len(boards) > 1) <= _INSTANT_DEPTH
         self._board_count = len(boards)

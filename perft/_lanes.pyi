@@ -1,3 +1,4 @@
 # Built once for each kernel, as chesscore.perft._NAME._lanes.
 
 ENTRY_POINT: object
+SHORTCUT_ENTRY_POINT: object

@@ -92,17 +92,27 @@ cdef struct Armies:
 cdef struct Sorted:
     Bitboard* sharp
     Bitboard* calm
+    Bitboard felt  # see the Survey; every square, if all moves are to be counted one by one
+    int inert
 
 
 cdef inline int king_of(const Position* position, int color) noexcept nogil:
     return lowest(pieces_of(position, KING, color))
 
 
+cdef inline Bitboard without_inert(
+    Sorted* moves, Bitboard targets, Bitboard from_felt_squares
+) noexcept nogil:
+    cdef Bitboard inert = targets & ~(moves.felt | from_felt_squares)
+    moves.inert += popcount(inert)
+    return targets ^ inert
+
+
 cdef inline void sort_piece_moves(
     Sorted* moves, Bitboard origin, Bitboard targets, Bitboard sharp_squares
 ) noexcept nogil:
     cdef Bitboard sharp = targets & (sharp_squares | -<Bitboard>(origin & sharp_squares != 0))
-    targets ^= sharp
+    targets = without_inert(moves, targets ^ sharp, -<Bitboard>(origin & moves.felt != 0))
     while targets:
         moves.calm[0] = origin | targets & -targets
         moves.calm += 1
@@ -117,7 +127,7 @@ cdef inline void sort_pawn_moves(
     Sorted* moves, int step, Bitboard targets, Bitboard sharp_squares
 ) noexcept nogil:
     cdef Bitboard sharp = targets & ~BACK_RANKS & (sharp_squares | rotated(sharp_squares, step))
-    targets &= ~BACK_RANKS & ~sharp
+    targets = without_inert(moves, targets & ~BACK_RANKS & ~sharp, rotated(moves.felt, step))
     while targets:
         moves.calm[0] = targets & -targets | rotated(targets & -targets, -step)
         moves.calm += 1
@@ -236,11 +246,13 @@ cdef inline uint64_t count_sharp(
 
 cdef inline uint64_t count_calm(
     const Defence* defence, Bitboard attackers, Bitboard attacked, Bitboard pinned,
-    const Bitboard* moves, int children, int them
+    const Bitboard* moves, int children, int last_weight, int them
 ) noexcept nogil:
+    """The last child counts `last_weight` times."""
     cdef int king = defence.king, index
     cdef Bitboard unpinned = defence.men & ~pinned
-    cdef lanes counts = splat(0), moved, defenders
+    cdef lanes counts = splat(0), replies = splat(0), moved, defenders
+    cdef uint64_t last[LANE_COUNT]
     cdef lanes king_moves = popcount(TABLES.king[king] & ~defence.men & ~attacked) + count_castling(
         defence, splat(attacked), splat(~(attackers | defence.men)), splat(unpinned)
     )
@@ -253,19 +265,20 @@ cdef inline uint64_t count_calm(
         free.horizontal = defenders & (unpinned | rank_through(king))
         free.north_east = defenders & (unpinned | TABLES.slant[<int>BLACK][king])
         free.north_west = defenders & (unpinned | TABLES.slant[<int>WHITE][king])
-        counts = counts + (first_lanes(children - index) & (
-            king_moves
-            + total(tally_men_moves(defence, &free, ~(moved | defenders), ~defenders, them))
-        ))
-    return sum_lanes(counts)
+        replies = king_moves + total(
+            tally_men_moves(defence, &free, ~(moved | defenders), ~defenders, them)
+        )
+        counts = counts + (first_lanes(children - index) & replies)
+    store(last, replies)
+    return sum_lanes(counts) + (last_weight - 1) * last[(children - 1) & (LANE_COUNT - 1)]
 
 
 cdef inline uint64_t count_parent(
-    const Position* parent, const Survey* survey, int lane, int us
+    const Position* parent, const Survey* survey, int lane, bint shortcut, int us
 ) noexcept nogil:
     cdef Bitboard buffer[2 * CAPACITY]
     cdef Bitboard* middle = buffer + <int>CAPACITY
-    cdef Sorted moves = Sorted(middle, middle)
+    cdef Sorted moves = Sorted(middle, middle, survey.felt[lane] if shortcut else ALL_SQUARES, 0)
     cdef Bitboard own = parent.colors[us], men = parent.colors[us ^ 1]
     cdef Bitboard sharp_for_pawns = survey.sharp[<int>PAWN][lane]
     cdef int step = pawn_step(us), index
@@ -301,9 +314,11 @@ cdef inline uint64_t count_parent(
         men & parent.castling & survey.castling_rooms[lane],
         king_of(parent, us ^ 1),
     )
+    if shortcut:  # one lane in which nothing moves stands for all the inert moves
+        moves.calm[0] = 0
     count += count_calm(
-        &defence, own, survey.attacked[lane], survey.pinned[lane],
-        moves.sharp + (sharp - special), children - sharp, us ^ 1,
+        &defence, own, survey.attacked[lane], survey.pinned[lane], moves.sharp + (sharp - special),
+        children - sharp + shortcut, moves.inert if shortcut else 1, us ^ 1,
     )
     return count + count_sharp(
         &defence, &armies, sharp,
@@ -314,7 +329,7 @@ cdef inline uint64_t count_parent(
 
 
 cdef inline void count_for_side(
-    const Position* parents, int parent_count, uint64_t* counts, int us
+    const Position* parents, int parent_count, uint64_t* counts, bint shortcut, int us
 ) noexcept nogil:
     cdef Survey survey
     cdef int first, lane
@@ -322,20 +337,30 @@ cdef inline void count_for_side(
         for lane in range(LANE_COUNT):
             enter_parent(&survey, lane, &parents[min(first + lane, parent_count - 1)], us)
         run_survey(&survey, us)
+        if shortcut:
+            find_felt_squares(&survey, us ^ 1)
         for lane in range(min(<int>LANE_COUNT, parent_count - first)):
-            counts[first + lane] = count_parent(&parents[first + lane], &survey, lane, us)
+            counts[first + lane] = count_parent(&parents[first + lane], &survey, lane, shortcut, us)
 
 
-cdef void count_two_plies(
-    const Position* parents, int parent_count, uint64_t* counts
+cdef inline void count_two_plies(
+    const Position* parents, int parent_count, uint64_t* counts, bint shortcut
 ) noexcept nogil:
     """Perft 2 of each parent. They all have the same side to move."""
     if not parent_count:
         return
     if parents[0].turn == WHITE:
-        count_for_side(parents, parent_count, counts, WHITE)
+        count_for_side(parents, parent_count, counts, shortcut, WHITE)
     else:
-        count_for_side(parents, parent_count, counts, BLACK)
+        count_for_side(parents, parent_count, counts, shortcut, BLACK)
+
+
+cdef void count_every_child(const Position* parents, int count, uint64_t* counts) noexcept nogil:
+    count_two_plies(parents, count, counts, False)
+
+
+cdef void count_inert_once(const Position* parents, int count, uint64_t* counts) noexcept nogil:
+    count_two_plies(parents, count, counts, True)
 
 
 cdef void fill_tables() noexcept:
@@ -353,4 +378,5 @@ cdef void fill_tables() noexcept:
 
 
 fill_tables()
-ENTRY_POINT = PyCapsule_New(<void*>count_two_plies, "chesscore.perft kernel", NULL)
+ENTRY_POINT = PyCapsule_New(<void*>count_every_child, "chesscore.perft kernel", NULL)
+SHORTCUT_ENTRY_POINT = PyCapsule_New(<void*>count_inert_once, "chesscore.perft kernel", NULL)

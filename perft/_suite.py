@@ -30,6 +30,10 @@ class Case:
         """A new board in the case's position."""
         return Board(self.fen, chess960=self.chess960)
 
+    def __str__(self) -> str:
+        counts = [f"D{depth} {leaves}" for depth, leaves in self.counts.items()]
+        return " ; ".join([self.fen, *counts, *([f'id "{self.name}"'] if self.name else [])])
+
 
 @dataclass(frozen=True)
 class Check:

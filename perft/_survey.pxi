@@ -21,6 +21,9 @@ cdef struct Survey:
     Bitboard sharp[7][LANE_COUNT]
     Bitboard attacked[LANE_COUNT]
     Bitboard pinned[LANE_COUNT]
+    # A calm move that neither leaves nor enters one of these squares is inert: the defender has
+    # as many replies as if nothing had moved.
+    Bitboard felt[LANE_COUNT]
 
 cdef struct Findings:
     lanes attacked
@@ -114,3 +117,26 @@ cdef inline void run_survey(Survey* survey, int us) noexcept nogil:
     store(survey.sharp[<int>KING], findings.sensitive | king_steps(zone))
     store(survey.attacked, findings.attacked)
     store(survey.pinned, findings.pinned & defenders)
+
+
+cdef inline lanes felt_on_axis(lanes sliders, lanes empty, lanes room, int step) noexcept nogil:
+    """A ray's last square is one move, empty or not, so only those with room beyond matter."""
+    return (
+        slide(sliders, empty, step) & stepped(room, -step)
+        | slide(sliders, empty, -step) & stepped(room, step)
+    )
+
+
+cdef inline void find_felt_squares(Survey* survey, int them) noexcept nogil:
+    cdef lanes defenders = load(survey.defenders), empty = ~(load(survey.attackers) | defenders)
+    cdef lanes pawns = load(survey.pawns) & defenders, ahead = shifted(pawns, pawn_step(them))
+    cdef lanes diagonal = load(survey.diagonal) & defenders
+    cdef lanes straight = load(survey.straight) & defenders
+    store(survey.felt, (
+        defenders | ahead | pawn_attacks(pawns, them)
+        | shifted(ahead & empty & relative_rank(them, 2), pawn_step(them))
+        | felt_on_axis(diagonal, empty, ~defenders, NORTH_EAST)
+        | felt_on_axis(diagonal, empty, ~defenders, NORTH_WEST)
+        | felt_on_axis(straight, empty, ~defenders, NORTH)
+        | felt_on_axis(straight, empty, ~defenders, EAST)
+    ))

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from chesscore._bitboard cimport Position, diagonal_sliders, straight_sliders
-from chesscore._system cimport load_relaxed, prefetch, scaled, store_relaxed
+from chesscore._system cimport load_relaxed, scaled, store_relaxed
 
 cdef enum:
     BUCKET_SIZE = 4  # one cache line
@@ -36,7 +36,6 @@ cdef inline Slot locate(const Table* table, const Position* position, int depth)
     cdef Slot slot
     slot.bucket = table.entries + BUCKET_SIZE * scaled(mixed, table.bucket_count)
     slot.check = position.key ^ salt
-    prefetch(slot.bucket)
     return slot
 
 

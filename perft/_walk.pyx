@@ -19,7 +19,14 @@ from chesscore._rules cimport (
     TOO_MANY_KINGS,
     status_of,
 )
-from chesscore._system cimport add_overflows, fetch_and_add, keep, load_relaxed, store_relaxed
+from chesscore._system cimport (
+    add_overflows,
+    fetch_and_add,
+    keep,
+    load_relaxed,
+    prefetch,
+    store_relaxed,
+)
 from chesscore.perft._table cimport (
     BUCKET_SIZE,
     NOT_FOUND,
@@ -80,8 +87,11 @@ cdef uint64_t count_batch(
     cdef int index, unknown = 0 if hashed else move_count
     for index in range(move_count):
         make_move(parent, &children[index], moves[index])
-        if hashed:  # locating every child before probing any lets the memory fetches overlap
+        if hashed:
             slots[index] = locate(&walk.table, &children[index], depth)
+    # Back to back: a prefetch waits for its page to be looked up, and only neighbours overlap.
+    for index in range(move_count if hashed else 0):
+        prefetch(slots[index].bucket)
     for index in range(move_count if hashed else 0):
         known = probe(slots[index])
         total = add_counts(walk, total, known)

@@ -15,6 +15,7 @@ from chesscore._bits cimport (
     origin_of,
     promotion_of,
     rarely,
+    several,
     target_of,
 )
 from chesscore._position cimport victim_square
@@ -57,6 +58,11 @@ cdef struct PawnEntry:
     Bitboard passed
     Pair value
 
+# What share of its middlegame and of its endgame value each weight gives in one position.
+cdef struct Blend:
+    float early
+    float late
+
 
 cdef class Evaluator:
     cdef Model model
@@ -65,6 +71,17 @@ cdef Pair placement_of(const Model* model, const Position* position) noexcept no
 cdef int evaluate(
     const Model* model, const Position* position, Pair placement, PawnEntry* cache
 ) noexcept nogil
+cdef int bare_king_score(const Position* position, int score) noexcept nogil
+cdef void count_features(
+    const Model* model, const Position* position, int* counts, Blend* blend
+) noexcept nogil
+
+
+cdef inline int with_endgame_knowledge(const Position* position, int score) noexcept nogil:
+    """A network's score for the side to move, helped where games teach it too little."""
+    if rarely(not several(position.colors[0]) or not several(position.colors[1])):
+        score = bare_king_score(position, score)
+    return max(-<int>MAX_EVALUATION, min(<int>MAX_EVALUATION, score))
 
 
 cdef inline Pair placement_change(

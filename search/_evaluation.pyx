@@ -40,16 +40,21 @@ TERMS = (
     ("material", 6, "material"),
     ("squares", 6 * 64, "squares"),
     ("bishop_pair", 1, "bishop pair"),
+    # A pawn straight ahead of the king, diagonally ahead, and two ranks ahead.
     ("shield", 3, "king shelter"),
+    # Each file at the king without its own pawn, and more for the king's own file.
     ("open_king_file", 2, "king shelter"),
     ("mobility", 4 * 28, "mobility"),
+    # Doubled, isolated, backward, and more for either of the last two on a half-open file.
     ("pawn_faults", 4, "pawn structure"),
     ("connected", 8, "pawn structure"),
     ("passed", 8, "passed pawns"),
     ("passed_free", 8, "passed pawns"),
     ("passed_king_lead", 8, "passed pawns"),
     ("king_danger", 48, "king attack"),
+    # A piece attacked by a pawn, a major by a minor, a queen by a rook; anything undefended.
     ("threats", 4, "threats"),
+    # A rook on a half-open file, more for an open one, and a knight on an outpost.
     ("posts", 3, "piece posts"),
     ("king_chase", 1, "king attack"),
     ("tempo", 1, "tempo"),
@@ -58,6 +63,7 @@ TERMS = (
 cdef enum:
     FULL_PHASE = 24
     FULL_SCALE = 16
+    SURE_WIN = 2000
 
 # Adds up weighted features for White minus Black. `counts`, if given, gets the features.
 cdef struct Tally:
@@ -91,7 +97,7 @@ cdef inline int material_points(const Position* position, Bitboard side) noexcep
     )
 
 
-cdef inline int taper(const Model* model, const Position* position, Pair pair) noexcept nogil:
+cdef inline int phase_of(const Model* model, const Position* position) noexcept nogil:
     cdef int phase = min(<int>FULL_PHASE, (
         popcount(position.pieces[<int>KNIGHT] | position.pieces[<int>BISHOP])
         + 2 * popcount(position.pieces[<int>ROOK])
@@ -99,6 +105,11 @@ cdef inline int taper(const Model* model, const Position* position, Pair pair) n
     ))
     if rarely(model.endgame_below):
         phase = FULL_PHASE * (material_points(position, occupancy(position)) >= model.endgame_below)
+    return phase
+
+
+cdef inline int taper(const Model* model, const Position* position, Pair pair) noexcept nogil:
+    cdef int phase = phase_of(model, position)
     return (middlegame(pair) * phase + endgame(pair) * (FULL_PHASE - phase)) // FULL_PHASE
 
 
@@ -154,6 +165,38 @@ cdef int evaluate(
     return conclude(model, position, tally.total)
 
 
+cdef int bare_king_score(const Position* position, int score) noexcept nogil:
+    """A network scores all won endings alike, so this shows it the way to the mate."""
+    cdef int leader = several(position.colors[1]), sign = 1 if leader == position.turn else -1
+    cdef int hunter = king_of(position, leader), prey = king_of(position, leader ^ 1)
+    cdef int points = material_points(position, position.colors[leader])
+    if points < 5:
+        return score
+    if points == 6 and popcount(position.pieces[<int>KNIGHT]) == 2:
+        return score if position.pieces[<int>PAWN] else 0
+    cdef int off_centre = abs(2 * (prey & 7) - 7) + abs(2 * (prey >> 3) - 7)
+    return sign * (
+        SURE_WIN + 100 * (points + popcount(position.pieces[<int>PAWN]))
+        + 6 * off_centre + 14 * chase(position, hunter, prey)
+    )
+
+
+cdef void count_features(
+    const Model* model, const Position* position, int* counts, Blend* blend
+) noexcept nogil:
+    """Fills in each of the WEIGHT_COUNT features, for White minus Black."""
+    cdef Tally tally = Tally(&model.weights[0], counts, 0)
+    cdef PawnEntry entry
+    memset(counts, 0, WEIGHT_COUNT * sizeof(int))
+    count_placement(&tally, position)
+    count_extras(&tally, position)
+    fill_pawn_entry(&entry, tally.weights, counts, position)
+    count_everything_else(&tally, position, &entry)
+    cdef float scale = winning_scale(position, taper(model, position, tally.total) > 0)
+    blend.early = scale * phase_of(model, position) / (FULL_SCALE * FULL_PHASE)
+    blend.late = scale / FULL_SCALE - blend.early
+
+
 cdef class Evaluator:
     """Weights in native form. `terms` maps names in TERMS to (middlegame, endgame) pairs."""
 
@@ -179,17 +222,12 @@ cdef class Evaluator:
         """Centipawns for the side to move by heading, worked out afresh from the features."""
         cdef Position position = position_of(board)[0]
         cdef int counts[WEIGHT_COUNT]
-        cdef Tally tally = Tally(&self.model.weights[0], &counts[0], 0)
-        cdef PawnEntry entry
+        cdef Blend blend
         cdef Pair so_far = 0
         cdef int start = 0, index, reported = 0, sign = 1 if position.turn else -1
         if popcount(pieces_of(&position, KING, 0)) * popcount(pieces_of(&position, KING, 1)) != 1:
             raise ValueError("each side must have one king")
-        memset(counts, 0, sizeof(counts))
-        count_placement(&tally, &position)
-        count_extras(&tally, &position)
-        fill_pawn_entry(&entry, tally.weights, counts, &position)
-        count_everything_else(&tally, &position, &entry)
+        count_features(&self.model, &position, counts, &blend)
         headings = {}
         for _, size, heading in TERMS:
             for index in range(start, start + size):

@@ -16,6 +16,37 @@ cdef struct Root:
     Line lines[MAX_MOVES]  # one for each move, best first
 
 
+cdef void begin_search(Context* context, Root* root) noexcept nogil:
+    """Readies a search of every move from the root frame's position."""
+    cdef Frame* frame
+    cdef Line* line
+    cdef int index
+    for index in range(LOOK_BACK + MAX_PLY + 2):
+        frame = &context.frames[index]
+        frame.ply, frame.evaluation, frame.move = index - LOOK_BACK, NO_SCORE, NO_MOVE
+        frame.excluded = frame.killers[0] = frame.killers[1] = NULL_MOVE
+        frame.follow_ups = context.memory.follow_ups[0]
+    frame = &context.frames[<int>LOOK_BACK]
+    frame.placement = placement_of(context.model, &frame.position)
+    frame.in_check, frame.has_sums = is_in_check(&frame.position), True
+    if context.net:
+        context.kernel.update(context.net, NULL, NULL, &frame.position, context.sums)
+    context.nodes = context.reported_nodes = context.selective_depth = 0
+    context.next_poll = min(context.signals.node_limit, <uint64_t>POLL_NODES)
+    context.table.age += AGE_STEP
+
+    cdef MoveCode move = look_up(context, frame).move if context.table.slots else NULL_MOVE
+    cdef Picker picker = new_picker(move, True)
+    root.count = 0
+    while True:
+        move = next_move(context, frame, &picker)
+        if move == NULL_MOVE:
+            return
+        line = &root.lines[root.count]
+        line.score, line.depth, line.nodes, line.length, line.moves[0] = NO_SCORE, 0, 0, 1, move
+        root.count += 1
+
+
 cdef void promote(Root* root, int index, int place) noexcept nogil:
     cdef Line line = root.lines[index]
     memmove(&root.lines[place + 1], &root.lines[place], (index - place) * sizeof(Line))
@@ -90,6 +121,9 @@ cdef void deepen(Context* context, Root* root, int depth, int line_count) noexce
     """One iteration of iterative deepening."""
     cdef int place, better
     cdef Line before
+    cdef Frame* frame = &context.frames[<int>LOOK_BACK]
+    if frame.evaluation == NO_SCORE and not frame.in_check:
+        frame.evaluation = evaluate_frame(context, frame)
     context.root_depth = depth
     for place in range(min(line_count, root.count)):
         before = root.lines[place]

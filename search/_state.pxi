@@ -3,6 +3,7 @@
 
 cdef enum:
     MAX_PLY = 128
+    MAX_SEARCH_DEPTH = 100
     LOOK_BACK = 4  # blank frames before the root, so that no node has to check its ply
     PAST_PLIES = 100  # the fifty-move rule ends any longer wait for a repetition
     POLL_NODES = 1024
@@ -59,6 +60,7 @@ cdef struct Frame:
     int evaluation
     int piece  # that made `move`, as 7 * colour + type
     bint in_check
+    bint has_sums  # whether the network's sums for this ply are this position's
     MoveCode move  # the one being searched from here
     MoveCode excluded
     MoveCode killers[2]
@@ -79,6 +81,9 @@ cdef struct Context:
     Table table
     uint64_t table_salt
     const Model* model
+    const Net* net  # NULL without a network
+    Kernel kernel
+    Sums* sums  # by ply
     PyObject* worker
     bint calls_python
     bint watches_signals
@@ -166,7 +171,32 @@ cdef int call_evaluation(Context* context, const Position* position) noexcept wi
         return 0
 
 
-cdef inline int evaluate_frame(Context* context, const Frame* frame) noexcept nogil:
+cdef inline void update_sums(Context* context, Frame* frame) noexcept nogil:
+    """From the nearest earlier ply that has its own. The root always does."""
+    cdef const Frame* earlier = frame
+    while not earlier.has_sums:
+        earlier -= 1
+    if earlier != frame:
+        context.kernel.update(
+            context.net, &earlier.position, &context.sums[earlier.ply], &frame.position,
+            &context.sums[frame.ply],
+        )
+        frame.has_sums = True
+
+
+cdef inline int consult_network(Context* context, Frame* frame) noexcept nogil:
+    if frame.ply:
+        update_sums(context, frame - 1)  # once for all its children
+    update_sums(context, frame)
+    return with_endgame_knowledge(
+        &frame.position,
+        context.kernel.output(context.net, &frame.position, &context.sums[frame.ply]),
+    )
+
+
+cdef inline int evaluate_frame(Context* context, Frame* frame) noexcept nogil:
+    if context.net:
+        return consult_network(context, frame)
     if rarely(context.calls_python):
         return 0 if context.aborted else call_evaluation(context, &frame.position)
     return evaluate(context.model, &frame.position, frame.placement, context.memory.pawns)
@@ -185,11 +215,12 @@ cdef inline void enter(Context* context, Frame* frame, MoveCode move) noexcept n
         if context.table.slots:
             prefetch(bucket_for(&context.table, child.position.key ^ context.table_salt))
         frame.piece = 7 * position.turn + piece_on(position, origin_of(move))
-        child.placement = frame.placement + placement_change(context.model, position, move)
+        if not context.net:
+            child.placement = frame.placement + placement_change(context.model, position, move)
         child.reversible = frame.reversible + 1 if child.position.halfmove_clock else 0
     frame.follow_ups = context.memory.follow_ups[64 * frame.piece + target_of(move)]
     child.in_check = is_in_check(&child.position)
-    child.pv_length = 0
+    child.pv_length, child.has_sums = 0, False
     context.keys[PAST_PLIES + child.ply] = child.position.key
     context.nodes += 1
 

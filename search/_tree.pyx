@@ -6,7 +6,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from cpython.object cimport PyObject
 from libc.math cimport log, lround
-from libc.stdint cimport UINT64_MAX, int16_t, uint64_t
+from libc.stdint cimport UINT64_MAX, int16_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memmove
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
@@ -63,7 +63,10 @@ from chesscore.search._evaluation cimport (
     evaluate,
     placement_change,
     placement_of,
+    with_endgame_knowledge,
 )
+from chesscore.search._network cimport Kernel, Layers, Net, Sums
+from chesscore.search._record cimport Record, write_record
 from chesscore.search._table cimport (
     AGE_STEP,
     AT_LEAST,
@@ -86,10 +89,12 @@ include "_ordering.pxi"
 include "_negamax.pxi"
 include "_root.pxi"
 include "_textbook.pxi"
+include "_selfplay.pxi"
 
 MATE_SCORE = MATE
 MATE_THRESHOLD = MATE_FOUND
-MAX_DEPTH = 100
+MAX_DEPTH = MAX_SEARCH_DEPTH
+MAX_GAME_LENGTH = MAX_GAME_PLIES
 
 cdef Evaluator NO_WEIGHTS = Evaluator({})
 fill_reductions()
@@ -108,6 +113,14 @@ cdef class Control:
     def stop(self):
         store_relaxed(&self.signals.stop, True)
 
+    @property
+    def stopped(self):
+        return load_relaxed(&self.signals.stop) != 0
+
+    def stop_at(self, uint64_t nodes):
+        """Lowers the node limit. Only for a search that has not begun."""
+        self.signals.node_limit = min(nodes, self.signals.node_limit)
+
     def stop_after(self, double seconds):
         """Sets the deadline, unless there is an earlier one."""
         cdef uint64_t deadline = now() + <uint64_t>(1e9 * max(0.0, min(seconds, 1e9)))
@@ -119,12 +132,13 @@ cdef class Control:
 cdef class Worker:
     """One thread's search. Its owner sees to it that only one thread uses it at a time.
 
-    `evaluation` is an Evaluator or a function. `table` is zeroed memory that Workers share; only
-    `textbook` works without one.
+    `evaluation` is an Evaluator, Layers or a function. `table` is zeroed memory that Workers share;
+    only `textbook` works without one.
     """
 
     cdef Context* context
     cdef Root* root
+    cdef char* sums_memory
     cdef Py_buffer table_memory
     cdef object evaluation
     cdef object error
@@ -133,13 +147,20 @@ cdef class Worker:
     def __cinit__(self, evaluation, table):
         self.context = <Context*>PyMem_RawCalloc(1, sizeof(Context))
         self.root = <Root*>PyMem_RawCalloc(1, sizeof(Root))
-        if not self.context or not self.root:
+        self.sums_memory = <char*>PyMem_RawCalloc(MAX_PLY + 3, sizeof(Sums))
+        if not self.context or not self.root or not self.sums_memory:
             raise MemoryError("no memory for a search thread")
         cdef Context* context = self.context
         self.evaluation = evaluation
         context.worker = <PyObject*>self
-        context.calls_python = not isinstance(evaluation, Evaluator)
-        context.model = &(NO_WEIGHTS if context.calls_python else <Evaluator>evaluation).model
+        context.model = &NO_WEIGHTS.model
+        if isinstance(evaluation, Evaluator):
+            context.model = &(<Evaluator>evaluation).model
+        elif isinstance(evaluation, Layers):
+            context.net, context.kernel = &(<Layers>evaluation).net, (<Layers>evaluation).kernel[0]
+            context.sums = <Sums*>(self.sums_memory + -<uintptr_t>self.sums_memory % 64)
+        else:
+            context.calls_python = True
         if table is not None:
             PyObject_GetBuffer(table, &self.table_memory, PyBUF_WRITABLE)
             context.table.bucket_count = self.table_memory.len // (BUCKET_SIZE * sizeof(Slot))
@@ -149,26 +170,19 @@ cdef class Worker:
         PyBuffer_Release(&self.table_memory)
         PyMem_RawFree(self.context)
         PyMem_RawFree(self.root)
+        PyMem_RawFree(self.sums_memory)
 
     def prepare(
         self, Board board not None, moves, Control control not None, bint is_main, int without
     ):
         """Starts a search of a valid position among some of its legal moves."""
         cdef Context* context = self.context
+        cdef Frame* frame = &context.frames[<int>LOOK_BACK]
         cdef int index
-        cdef Frame* frame
         self.control = None
         if status_of(position_of(board), position_of(board).castling):
             raise ValueError("the position is impossible")
-        for index in range(LOOK_BACK + MAX_PLY + 2):
-            frame = &context.frames[index]
-            frame.ply, frame.evaluation, frame.move = index - LOOK_BACK, NO_SCORE, NO_MOVE
-            frame.excluded = frame.killers[0] = frame.killers[1] = NULL_MOVE
-            frame.follow_ups = context.memory.follow_ups[0]
-        frame = &context.frames[<int>LOOK_BACK]
         frame.position = position_of(board)[0]
-        frame.placement = placement_of(context.model, &frame.position)
-        frame.in_check = is_in_check(&frame.position)
         frame.reversible = min(
             board.history.length, <Py_ssize_t>PAST_PLIES, max(0, frame.position.halfmove_clock)
         )
@@ -181,30 +195,19 @@ cdef class Worker:
         context.signals = &control.signals
         context.techniques = ~without
         context.watches_signals, context.aborted = is_main, False
-        context.nodes = context.reported_nodes = context.selective_depth = 0
-        context.next_poll = min(control.signals.node_limit, <uint64_t>POLL_NODES)
         context.next_signal_check = now() + 50_000_000
-        context.table.age += AGE_STEP
-        self.list_root_moves(set(moves))
+        begin_search(context, self.root)
+        self.keep_root_moves(set(moves))
         self.control = control
 
-    cdef int list_root_moves(self, set wanted) except -1:
-        cdef Frame* frame = &self.context.frames[<int>LOOK_BACK]
-        cdef MoveCode move = NULL_MOVE
-        cdef Line* line
-        if self.context.table.slots:
-            move = look_up(self.context, frame).move
-        cdef Picker picker = new_picker(move, True)
-        self.root.count = 0
-        while True:
-            move = next_move(self.context, frame, &picker)
-            if move == NULL_MOVE:
-                return 0
-            if shared_move(move, self.context.chess960) in wanted:
-                line = &self.root.lines[self.root.count]
-                line.score, line.depth, line.nodes, line.length = NO_SCORE, 0, 0, 1
-                line.moves[0] = move
-                self.root.count += 1
+    cdef int keep_root_moves(self, set wanted) except -1:
+        cdef int index, kept = 0
+        for index in range(self.root.count):
+            if shared_move(self.root.lines[index].moves[0], self.context.chess960) in wanted:
+                self.root.lines[kept].moves[0] = self.root.lines[index].moves[0]
+                kept += 1
+        self.root.count = kept
+        return 0
 
     cdef int require(self, int depth, bint needs_table) except -1:
         if self.control is None or not self.root.count or not 1 <= depth <= MAX_DEPTH:
@@ -223,9 +226,6 @@ cdef class Worker:
     def deepen(self, int depth, int line_count):
         """Runs one iteration, and returns whether it finished."""
         self.require(depth, True)
-        cdef Frame* frame = &self.context.frames[<int>LOOK_BACK]
-        if depth == 1 and not frame.in_check:
-            frame.evaluation = evaluate_frame(self.context, frame)
         if self.context.calls_python:  # taking the GIL for each call would cost more than the call
             deepen(self.context, self.root, depth, line_count)
         else:
@@ -276,6 +276,16 @@ cdef class Worker:
                     place -= 1
                 promote(self.root, index, place)
         return self.finish()
+
+    def play_out(self, uint64_t nodes, bint to_the_end):
+        """Plays the prepared position out against itself, and returns the game's records."""
+        cdef Record records[MAX_GAME_PLIES]
+        cdef int count
+        self.require(1, True)
+        with nogil:
+            count = play_out(self.context, self.root, nodes or 1, to_the_end, records)
+        self.finish()
+        return (<char*>records)[:count * sizeof(Record)]
 
     def lines(self, int count):
         """The first lines as (score or None, depth, nodes spent, moves)."""

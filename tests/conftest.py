@@ -1,3 +1,79 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 pytest.register_assert_rewrite("oracle", "support")
+
+from support import start_command, wait_until  # noqa: E402
+
+from chesscore.cli import main  # noqa: E402
+
+
+@pytest.fixture
+def chesscore_command(capsys):
+    """Runs a command in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=ending.value.code, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    """A Dask scheduler on loopback with one worker, started as the manual says."""
+    folder, processes = tmp_path_factory.mktemp("dask"), []
+    contact = folder / "scheduler.json"
+
+    def start(*arguments):
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *arguments,
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+        ]
+        command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", str(contact)]
+        environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(folder)}
+        processes.append(
+            subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+        )
+        return processes[-1]
+
+    def add_worker():
+        return start("worker", "--nthreads", "1", "--no-nanny", "--memory-limit", "0")
+
+    try:
+        start("scheduler", "--port", "0")
+        worker = add_worker()
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        yield SimpleNamespace(address=address, worker=worker, add_worker=add_worker)
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The address of a running ``chesscore web``, which must end cleanly at Ctrl-C."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with start_command("web", "--port", 0, "--no-browser", **pipes) as server:
+        try:
+            yield re.search(r"http://127.0.0.1:\d+/", server.stdout.readline())[0]
+            server.send_signal(signal.SIGINT)
+            assert not server.communicate(timeout=5)[1].strip()
+        finally:
+            server.kill()

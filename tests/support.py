@@ -3,8 +3,10 @@
 import os
 import random
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -48,6 +50,15 @@ def command_line(*arguments):
     return [sys.executable, "-P", "-m", "chesscore", *map(str, arguments)]
 
 
+def start_command(*arguments, **options):
+    """With Ctrl-C working even if the tests run as a background job, which ignores it."""
+    return subprocess.Popen(
+        command_line(*arguments),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **options,
+    )
+
+
 def run_command(*arguments, **options):
     return subprocess.run(
         command_line(*arguments), capture_output=True, text=True, timeout=120, **options
@@ -58,6 +69,24 @@ def run_python(code, **options):
     return subprocess.run(
         [sys.executable, "-P", "-c", code], capture_output=True, text=True, timeout=120, **options
     )
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.005)
+
+
+def line_count(path):
+    return path.read_bytes().count(b"\n") if path.exists() else 0
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
 
 
 def random_game(rng, plies=120, chess960=None):

@@ -33,13 +33,14 @@ from chesscore.perft._walk import Counter
 from support import arbitrary_boards
 
 boards = [case.board() for case in perft.read_suite()] + list(arbitrary_boards(1, 2000))
-counter = Counter(boards, 3, _lanes.ENTRY_POINT, None)
-counter.work()
-assert counter.counts() == [perft.count(board, 3, bulk=False) for board in boards]
+for kernel in (_lanes.ENTRY_POINT, _lanes.SHORTCUT_ENTRY_POINT):
+    counter = Counter(boards, 3, kernel, None)
+    counter.work()
+    assert counter.counts() == [perft.count(board, 3, bulk=False) for board in boards]
 print(len(boards), "positions agree")
 PYTHON
 done
 
 echo "Everything else compiles for Arm"
 find build/c -name '*.c' -not -path '*_avx*' -print0 |
-    xargs -0 -P 2 -n 1 aarch64-linux-gnu-gcc -c -o /dev/null -DLANE_COUNT=1 "$includes"
+    xargs -0 -P 2 -n 1 aarch64-linux-gnu-gcc -c -o /dev/null -DLANE_COUNT=1 -DVECTOR_BYTES=16 "$includes"

@@ -10,7 +10,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import IO, Any
 
 from chesscore.engine._types import EngineTerminatedError
 
@@ -20,13 +20,25 @@ MAX_LINE_LENGTH = 1 << 20
 _KEPT_REPLIES = 10_000
 
 
+def last_lines(file: IO[bytes], size: int = 4096) -> list[str]:
+    """The end of a file that a program is writing to."""
+    start = max(0, os.fstat(file.fileno()).st_size - size)
+    return os.pread(file.fileno(), size, start).decode(errors="replace").splitlines()
+
+
 class Process:
     """Reads the engine on a thread. `listener` gets each line first, and None at the end."""
 
-    def __init__(self, command: list[str], own_group: bool, popen_args: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        command: list[str],
+        own_group: bool,
+        popen_args: dict[str, Any],
+        listener: Callable[[str | None], bool] = lambda line: False,
+    ) -> None:
         self.name = command[0]
         self.own_group = own_group
-        self.listener: Callable[[str | None], bool] = lambda line: False
+        self.listener = listener
         self.last_heard = time.monotonic()
         self._replies = queue.Queue[str | None]()
         self._writing = threading.Lock()
@@ -54,8 +66,12 @@ class Process:
         self._replies.put(None)
         self.listener(None)
 
+    @property
+    def status(self) -> int | None:
+        return self._popen.poll()
+
     def death(self) -> EngineTerminatedError:
-        return EngineTerminatedError(f"{self.name} has ended, with status {self._popen.poll()}")
+        return EngineTerminatedError(f"{self.name} has ended, with status {self.status}")
 
     def send(self, line: str) -> None:
         assert self._popen.stdin
@@ -96,7 +112,8 @@ class Process:
             self._popen.wait(timeout)
 
     def kill(self) -> None:
-        if self.own_group and self._popen.poll() is None:
+        if self.own_group:  # its children may outlive it
+            self.own_group = False
             with contextlib.suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
         self._popen.kill()

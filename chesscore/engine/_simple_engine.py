@@ -3,6 +3,7 @@
 import contextlib
 import os
 import threading
+import time
 import weakref
 from collections.abc import Iterable
 from typing import Any, NoReturn, Self, overload
@@ -12,6 +13,7 @@ from chesscore._snapshot import snapshot
 from chesscore.engine._analysis import SimpleAnalysisResult
 from chesscore.engine._process import Process
 from chesscore.engine._types import (
+    BestMove,
     ConfigMapping,
     ConfigValue,
     EngineError,
@@ -150,6 +152,20 @@ class SimpleEngine:
             self._end_search()
             self._process.ask("isready", "readyok", self.timeout)
 
+    def _begin_game(self, game: object) -> None:
+        if self._game is _NO_GAME or game != self._game:
+            self._process.send("ucinewgame")
+            self._process.ask("isready", "readyok", self.timeout)
+            self._game = game
+
+    def _play_within(
+        self, board: Board, limit: Limit, game: object, seconds: float
+    ) -> tuple[BestMove, InfoDict]:
+        """For a referee, who kills the engine after `seconds` whatever its limit is."""
+        search = self._start(board, go_command(limit, None), game, Info.SCORE, {"Ponder": False})
+        search._deadline = time.monotonic() + seconds
+        return search.wait(), search.info
+
     def _start(
         self, board: Board, go: str, game: object, info: Info, settings: ConfigMapping
     ) -> SimpleAnalysisResult:
@@ -162,10 +178,7 @@ class SimpleEngine:
             if option.default is not None and not option.is_managed()
         }
         self._set(UciOptionMap([*lasting.items(), *settings.items()], UCI_Chess960=board.chess960))
-        if self._game is _NO_GAME or game != self._game:
-            self._process.send("ucinewgame")
-            self._process.ask("isready", "readyok", self.timeout)
-            self._game = game
+        self._begin_game(game)
         self._search = SimpleAnalysisResult(self._process, board, info, self.timeout)
         self._process.listener = self._search._hear
         self._process.send(position_command(board, board.chess960))

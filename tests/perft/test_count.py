@@ -18,6 +18,8 @@ from support import (
 )
 
 from chesscore import Board, perft
+from chesscore._kernels import perft_kernel
+from chesscore.perft._walk import Counter
 
 KERNELS = perft.available_kernels()
 PUBLIC_SUITES = ["chess960", "double-checks", "en-passant", "marcel", "perftsuite-pd"]
@@ -51,6 +53,9 @@ def assert_kernels_agree(board, depth):
     expected = perft.count(board, depth, bulk=False)
     for kernel in KERNELS:
         assert perft.count(board, depth, kernel=kernel) == expected, (kernel, board)
+        shortcut = Counter([board], depth, perft_kernel(kernel, shortcut=True), None)
+        shortcut.work()
+        assert shortcut.counts() == [expected], (kernel, board)
 
 
 def test_kernels_agree_on_arbitrary_placements():

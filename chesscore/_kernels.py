@@ -1,9 +1,9 @@
-"""Choosing and loading the leaf-counting kernel."""
+"""Choosing among the kernels, which are built once for each processor level."""
 
 import importlib
 import os
 
-from chesscore.perft import _cpu
+from chesscore import _cpu
 
 
 def available_kernels() -> list[str]:
@@ -28,6 +28,15 @@ def default_kernel() -> str:
     return _check(_FORCED, "CHESSCORE_KERNEL") if _FORCED else available_kernels()[-1]
 
 
-def entry_point(name: str | None) -> object:
-    name = default_kernel() if name is None else _check(name, "the kernel argument")
-    return importlib.import_module(f"chesscore.perft._{name}._lanes").ENTRY_POINT
+def _chosen(name: str | None) -> str:
+    return default_kernel() if name is None else _check(name, "the kernel argument")
+
+
+def perft_kernel(name: str | None = None, shortcut: bool = False) -> object:
+    module = importlib.import_module(f"chesscore.perft._{_chosen(name)}._lanes")
+    return module.SHORTCUT_ENTRY_POINT if shortcut else module.ENTRY_POINT
+
+
+def network_kernel(name: str | None = None) -> object:
+    level = _chosen(name).removesuffix("vpopcnt")  # the network counts no bits
+    return importlib.import_module(f"chesscore.search._{level}._neurons").ENTRY_POINT

@@ -1,0 +1,116 @@
+"""The record of a long job's finished tasks, from which it resumes.
+
+Format 1 is JSON lines: a header that describes the job, then one line for each finished task.
+"""
+
+import fcntl
+import json
+import zlib
+from collections.abc import Mapping
+from typing import Any, Self
+
+from chesscore._textfiles import StrPath
+
+FORMAT = "chesscore journal"
+VERSION = 1
+MAX_LINE_LENGTH = 1 << 26
+
+
+def _checksum(index: int, result: Any) -> int:
+    return zlib.crc32(json.dumps([index, result], sort_keys=True).encode())
+
+
+def _parse(line: bytes) -> dict[str, Any]:
+    try:
+        entry = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return entry if isinstance(entry, dict) else {}
+
+
+class Journal:
+    """`results` has what earlier runs finished, by task number. With no path nothing is kept.
+
+    `job` is everything that the results depend on. Raises ValueError, and leaves the file as it
+    was, if it belongs to another job, is damaged or is in use.
+    """
+
+    def __init__(self, path: StrPath | None, job: Mapping[str, Any]) -> None:
+        self.results: dict[int, Any] = {}
+        self._path = path
+        self._header = {"format": FORMAT, "version": VERSION, "job": json.loads(json.dumps(job))}
+        self._file = None if path is None else open(path, "a+b")  # noqa: SIM115
+        try:
+            self._resume()
+        except BaseException:
+            self.close()
+            raise
+
+    def _resume(self) -> None:
+        if not (file := self._file):
+            return
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ValueError(f"{self._path} is in use by a job that is still running") from None
+        file.seek(0)
+        has_header, whole, ending = False, 0, b"\n"
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
+            if not line.strip():
+                continue
+            if not has_header:
+                if json.dumps(self._header).encode()[:-1].startswith(line):  # torn as it began
+                    break
+                self._check_header(_parse(line))
+                has_header = True
+            elif not self._accept(_parse(line)):
+                if file.read(MAX_LINE_LENGTH).strip():
+                    raise ValueError(f"{self._path}, line {number}: the entry is damaged")
+                break  # torn by a crash: that task runs again
+            whole, ending = file.tell(), line[-1:]
+        file.truncate(whole)
+        if ending != b"\n":
+            file.write(b"\n")
+        if not has_header:
+            self._write(self._header)
+
+    def _check_header(self, header: dict[str, Any]) -> None:
+        theirs, ours = header.get("job"), self._header["job"]
+        if header.get("format") != FORMAT or not isinstance(theirs, dict):
+            raise ValueError(f"{self._path} is not a chesscore journal")
+        if header.get("version") != VERSION:
+            raise ValueError(
+                f"{self._path} is a journal of format {header.get('version')}, "
+                f"and this chesscore reads format {VERSION}"
+            )
+        for name in {**ours, **theirs}:
+            if theirs.get(name) != ours.get(name):
+                raise ValueError(
+                    f"{self._path} is the journal of another job: its {name} is "
+                    f"{theirs.get(name)!r:.200}, not {ours.get(name)!r:.200}"
+                )
+
+    def _accept(self, entry: dict[str, Any]) -> bool:
+        index, result = entry.get("task"), entry.get("result")
+        if not isinstance(index, int) or entry.get("crc") != _checksum(index, result):
+            return False
+        self.results.setdefault(index, result)
+        return True
+
+    def _write(self, entry: Mapping[str, Any]) -> None:
+        if self._file:
+            self._file.write(f"{json.dumps(entry)}\n".encode())
+            self._file.flush()
+
+    def add(self, index: int, result: Any) -> None:
+        self._write({"task": index, "result": result, "crc": _checksum(index, result)})
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,51 @@
+"""Finding a user's Python object from its name on a command line."""
+
+import functools
+import importlib
+import importlib.util
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+_NAME = re.compile(r"(.+\.py|[\w.]+):([A-Za-z_][\w.]*)")
+
+
+def names_object(text: str) -> bool:
+    """Whether the text has the form ``module:object`` or ``path/file.py:object``."""
+    return bool(_NAME.fullmatch(text))
+
+
+def load_object(text: str) -> Any:
+    """Modules are also looked for in the working folder, as ``python -m`` would."""
+    if not (match := _NAME.fullmatch(text)):
+        raise ValueError(f"expected module:object or file.py:object, not {text!r}")
+    source, name = match.groups()
+    if source.endswith(".py"):
+        path = Path(source).resolve()
+        sys.path.insert(0, str(path.parent))
+        spec = importlib.util.spec_from_file_location(path.stem, path)
+        assert spec and spec.loader
+        module = importlib.util.module_from_spec(spec)
+        sys.modules.setdefault(path.stem, module)
+        spec.loader.exec_module(module)
+    else:
+        sys.path.insert(0, os.getcwd())
+        module = importlib.import_module(source)
+    return functools.reduce(getattr, name.split("."), module)
+
+
+def command_words(command: str | os.PathLike[str] | list[str]) -> list[str]:
+    """A program's path, even one with spaces, or a command line as a shell would split it."""
+    if isinstance(command, list):
+        words = [os.fspath(word) for word in command]
+    else:
+        words = [os.fspath(command)] if os.path.isfile(command) else shlex.split(os.fspath(command))
+    if not words:
+        raise ValueError("the command is empty")
+    if not shutil.which(words[0]) and os.path.isfile(words[0]):
+        words[0] = os.path.abspath(words[0])
+    return words

@@ -1,0 +1,1 @@
+"""Finding the fault in someone else's move generator."""

@@ -1,0 +1,65 @@
+"""Reading the many ways in which engines print a divide list."""
+
+import re
+from typing import TypeAlias
+
+from chesscore import Board, Move
+from chesscore._explanations import read_coordinates
+
+# Each move in the order given, with its count. A move may come twice.
+Divide: TypeAlias = list[tuple[Move, int]]
+
+_NUMBER = r"(\d{1,3}(?:[,_']\d{3}){1,9}|\d{1,30})"
+_PREFIX = r"(?:info\s+)?(?:string\s+)?(?:(?:curr)?move\s*:?\s*)?(?:\d+\s*[.):]?\s+)?"
+_COUNT_WORD = r"(?:(?:leaf\s+)?(?:nodes|moves|count|leaves)\s*[:=]?\s*)?"
+_MOVE_LINE = re.compile(
+    rf"{_PREFIX}([a-z0][\w=+#()-]{{1,9}}?)(?:\s*(?:[:=,]|->)\s*|\s+(?:-\s+)?)"
+    rf"{_COUNT_WORD}{_NUMBER}(?:\s.*)?",
+    re.IGNORECASE,
+)
+_TOTAL_LINE = re.compile(
+    r"(?:info\s+)?(?:string\s+)?(?:depth\s*:?\s*\d+\W+)?"
+    r"(?:(?:total|(?:total\s+|leaf\s+)?(?:nodes|leaves|positions)(?:\s+[a-z]+)?"
+    rf"|perft\s*(?:\(\s*\d+\s*\)|\d+\s*(?=[:=]))?)\s*[:=]?\s*{_NUMBER}(?:\W.*)?|{_NUMBER})",
+    re.IGNORECASE,
+)
+_COORDINATES = re.compile(r"[nbrqkp]?([a-h][1-8])[-x]?([a-h][1-8])[=(]?([pnbrqk]?)\)?[+#]?")
+
+
+def read_move(board: Board, text: str) -> Move | None:
+    """Coordinates need not be legal, but SAN must. Castling may be written either way."""
+    if match := _COORDINATES.fullmatch(text.lower()):
+        move = read_coordinates("".join(match.groups()))
+        assert move is not None
+        return board.parse_uci(move.uci()) if board.is_legal(move) else move
+    try:
+        return board.parse_san(text) or None
+    except ValueError:
+        return None
+
+
+def _number(text: str) -> int:
+    return int(re.sub(r"\D", "", text))
+
+
+def read_move_line(board: Board, line: str) -> tuple[Move, int] | None:
+    match = _MOVE_LINE.fullmatch(line.strip())
+    move = read_move(board, match[1]) if match else None
+    return None if not match or move is None else (move, _number(match[2]))
+
+
+def read_total_line(line: str) -> int | None:
+    match = _TOTAL_LINE.fullmatch(line.strip())
+    return _number(match[1] or match[2]) if match else None
+
+
+def read_divide(board: Board, lines: list[str]) -> Divide:
+    """Other lines are passed over. Raises ValueError if there is no list, or it does not add up."""
+    divide = [entry for line in lines if (entry := read_move_line(board, line))]
+    totals = [total for line in lines if (total := read_total_line(line)) is not None]
+    added = sum(leaves for _, leaves in divide)
+    if not divide and (any(totals) or (not totals and board.legal_moves)):
+        raise ValueError("printed no lines like 'e2e4: 20'")
+    if totals and added not in totals:
+        raise ValueError(f"printed a total of {totals[0]}, but counts that add up to {added}")
+    return divide

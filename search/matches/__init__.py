@@ -1,0 +1,9 @@
+"""Matches between players and engines, with the statistics to say which is better."""
+
+from chesscore.search.matches._conditions import Adjudication, Control
+from chesscore.search.matches._game import Game
+from chesscore.search.matches._match import Standings, play
+from chesscore.search.matches._sides import Side
+from chesscore.search.matches._statistics import Score, Sprt
+
+__all__ = ["Adjudication", "Control", "Game", "Score", "Side", "Sprt", "Standings", "play"]
