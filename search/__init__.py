@@ -2,11 +2,13 @@
 
 from chesscore._score import Cp, Mate, MateGiven, PovScore, Score
 from chesscore.search._book import Book
+from chesscore.search._evaluations import evaluate, explain
+from chesscore.search._network_file import Network
 from chesscore.search._players import PLAYERS, Player, player
 from chesscore.search._result import Line, Result
 from chesscore.search._searcher import Searcher, best_move
 from chesscore.search._uci import serve_uci
-from chesscore.search._weights import Weights, evaluate, explain
+from chesscore.search._weights import Weights
 
 __all__ = [
     "PLAYERS",
@@ -15,6 +17,7 @@ __all__ = [
     "Line",
     "Mate",
     "MateGiven",
+    "Network",
     "Player",
     "PovScore",
     "Result",

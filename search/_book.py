@@ -54,6 +54,16 @@ class Book:
         found = self._choices.get(board.key, [])
         return [(board.parse_uci(move.uci()), name) for move, name in found if move]
 
+    def _opening_of(self, board: Board) -> str | None:
+        """The name shared by the lines that the game last followed, such as a family's."""
+        name, replay = None, board.root()
+        for move in board.move_stack[:MAX_LINE_PLIES]:
+            names = {line for known, line in self.choices(replay) if known == move}
+            for candidates in ({line.partition(", ")[0] for line in names}, names):
+                name = candidates.pop() if len(candidates) == 1 else name
+            replay.push(move)
+        return name
+
     def pick(self, board: Board, rng: random.Random) -> tuple[Move, str] | None:
         """One of the `choices` at random, by weight in a Polyglot book; None when out of book."""
         found = self.choices(board)

@@ -7,6 +7,8 @@ import threading
 
 from chesscore import Board, Move
 from chesscore.search._book import Book, built_in_book
+from chesscore.search._evaluations import Evaluation
+from chesscore.search._levels import MAX_LEVEL, check_level, search_at_level
 from chesscore.search._request import Limits, Request
 from chesscore.search._result import Line, Result, to_score, unsearched
 from chesscore.search._rule_lists import RULE_LISTS, preferred_moves
@@ -105,12 +107,14 @@ class _Textbook(Player):
 
 
 class _Best(Player):
-    def __init__(self, name: str, seed: int | None, limits: Limits, book: Book | None) -> None:
-        super().__init__(name, seed, limits, book)
-        self._searcher = Searcher()
+    def __init__(
+        self, seed: int | None, limits: Limits, book: Book | None, searcher: Searcher, level: int
+    ) -> None:
+        super().__init__("best", seed, limits, book)
+        self._searcher, self._level = searcher, check_level(level)
 
     def _think(self, request: Request) -> Result:
-        return self._searcher._run(request)
+        return search_at_level(self._searcher, request, self._level, self._rng)
 
 
 def player(
@@ -120,11 +124,18 @@ def player(
     depth: int | None = None,
     time: float | None = None,
     book: Book | bool | None = None,
+    level: int | None = None,
+    evaluate: Evaluation = None,
+    hash_mb: int | None = None,
+    threads: int | None = None,
 ) -> Player:
     """A built-in opponent by one of the names in `PLAYERS`. The same seed gives the same game.
 
     `depth` and `time` replace a searching player's own limits. `book` is True for the built-in
     book, False for none, or a :class:`Book`; by default only ``shelter`` uses one.
+
+    The rest are for ``best`` alone: `level` is from 1 to 10, which is full strength, and the others
+    go to its :class:`Searcher`.
     """
     if name not in PLAYERS:
         raise ValueError(f"no player is called {name!r}; choose from {', '.join(PLAYERS)}")
@@ -133,9 +144,16 @@ def player(
     if not isinstance(book, Book | bool):
         raise TypeError(f"book must be True, False or a Book, not {type(book).__name__}")
     chosen_book = built_in_book() if book is True else book or None
+    if name != "best" and any(value is not None for value in (level, evaluate, hash_mb, threads)):
+        raise ValueError(f"only best takes level, evaluate, hash_mb and threads; {name} does not")
     if name in STYLES:
         time = STYLES[name].seconds if time is None else time
         return _Textbook(name, seed, Limits(depth=depth, time=time), chosen_book)
     nodes = _BEST_NODES if depth is None and time is None else None
-    kind = _Best if name == "best" else _RuleFollower
-    return kind(name, seed, Limits(depth=depth, time=time, nodes=nodes), chosen_book)
+    limits = Limits(depth=depth, time=time, nodes=nodes)
+    if name != "best":
+        return _RuleFollower(name, seed, limits, chosen_book)
+    searcher = Searcher(
+        16 if hash_mb is None else hash_mb, 1 if threads is None else threads, evaluate
+    )
+    return _Best(seed, limits, chosen_book, searcher, MAX_LEVEL if level is None else level)

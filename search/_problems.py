@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from chesscore import Board, Move
 from chesscore._textfiles import StrPath, numbered_lines, split_epd
+from chesscore.search._evaluations import playable_copy
 from chesscore.search._result import Result
-from chesscore.search._weights import playable_copy
 
 
 @dataclass

@@ -4,12 +4,12 @@ import math
 import operator
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chesscore import Board, IllegalMoveError, Move
+from chesscore.search._evaluations import playable_copy
 from chesscore.search._result import Result
 from chesscore.search._tree import MAX_DEPTH, Control
-from chesscore.search._weights import playable_copy
 
 MAX_MATE = MAX_DEPTH // 2
 DEFAULT_OVERHEAD = 0.01
@@ -91,6 +91,13 @@ class Request:
         if not self.board.is_legal(move):
             raise IllegalMoveError(f"root move {move} is not legal in {self.board.fen()}")
         return self.board.parse_uci(move.uci())
+
+    def restrict(self, depth: int | None, nodes: int | None) -> None:
+        """Adds limits before the search starts."""
+        if depth is not None:
+            self.limits = replace(self.limits, depth=min(depth, self.limits.depth or depth))
+        if nodes is not None:
+            self.control.stop_at(nodes)
 
     @property
     def elapsed(self) -> float:

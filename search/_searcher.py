@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from chesscore import Board, Move
 from chesscore._memory import allocate_table
 from chesscore._threads import check_thread_count
-from chesscore.search._evaluation import Evaluator
+from chesscore.search._evaluations import Evaluation, native_form
 from chesscore.search._request import Limits, Request
 from chesscore.search._result import Line, Result, to_score, unsearched
 from chesscore.search._tree import MAX_DEPTH, Worker
-from chesscore.search._weights import Evaluation, native_form
 
 # How much deeper than the mate itself the ordinary search looks before an exhaustive one does.
 _MATE_SLACK = 8
@@ -33,9 +32,10 @@ def collect(request: Request, workers: list[Worker]) -> Result:
 class Searcher:
     """A chess engine. It remembers what it learns from one search to the next, until `clear`.
 
-    `hash_mb` sizes the transposition table. `evaluate` replaces the default evaluation with
-    :class:`Weights`, or with a function from a Board to centipawns for the side to move. A
-    function runs on the calling thread alone, whatever `threads` is.
+    `hash_mb` sizes the transposition table. `evaluate` replaces the built-in network with
+    ``"classical"``, :class:`Weights`, a :class:`Network`, the path of a file of either, or a
+    function from a Board to centipawns for the side to move. A function runs on the calling thread
+    alone, whatever `threads` is.
     """
 
     def __init__(self, hash_mb: int = 16, threads: int = 1, evaluate: Evaluation = None) -> None:
@@ -61,7 +61,7 @@ class Searcher:
         threads = check_thread_count(threads)
         with self._exclusively():
             table = allocate_table(hash_mb)
-            count = threads if isinstance(self._evaluation, Evaluator) else 1
+            count = 1 if callable(self._evaluation) else threads
             self._workers = [Worker(self._evaluation, table) for _ in range(count)]
             self._hash_mb, self._threads = hash_mb, threads
 

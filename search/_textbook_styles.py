@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chesscore import BB_CENTER, SQUARES, SquareSet, square_manhattan_distance
-from chesscore.search._default_weights import SQUARES as DEFAULT_TABLES
-from chesscore.search._default_weights import Pairs, table
 from chesscore.search._evaluation import Evaluator
 from chesscore.search._weights import PLAIN_VALUES
+
+Pairs = list[tuple[int, int]]
 
 # With pieces at 3, 3, 5 and 9, the endgame starts below a queen and a minor piece for each side.
 _ENDGAME_MATERIAL = 24
@@ -24,6 +24,11 @@ class Style:
     seconds: float | None = None
     margin: int = 0  # any move this close to the best may be played
     uses_book: bool = False
+
+
+def _table(files: Sequence[int], ranks: Sequence[int]) -> list[int]:
+    """A square table from a value for each rank and for the files a to d, mirrored to h."""
+    return [rank + file for rank in ranks for file in [*files, *reversed(files)]]
 
 
 def _untapered(*tables: Sequence[int]) -> Pairs:
@@ -50,7 +55,7 @@ def _shelter() -> Evaluator:
 
 
 def _pleonexia() -> Evaluator:
-    centre = table([-10, -2, 5, 10], [-10, -2, 5, 10, 10, 5, -2, -10])
+    centre = _table([-10, -2, 5, 10], [-10, -2, 5, 10, 10, 5, -2, -10])
     gentle = [value // 2 for value in centre]
     return Evaluator(
         {
@@ -62,8 +67,17 @@ def _pleonexia() -> Evaluator:
 
 
 def _squares() -> Evaluator:
-    *pieces, (early_king, late_king) = DEFAULT_TABLES
-    squares = _untapered(*(early for early, _ in pieces))
+    pawn = _table([-8, -2, 0, 4], [0, -2, -2, 0, 6, 20, 40, 0])
+    centre_pawns = {11: -10, 12: -10, 26: 6, 27: 12, 28: 12, 35: 8, 36: 8}
+    squares = _untapered(
+        [value + centre_pawns.get(square, 0) for square, value in enumerate(pawn)],
+        _table([-18, -6, 2, 6], [-16, -6, 2, 10, 18, 24, 6, -40]),
+        _table([-4, 4, 0, 0], [-8, 4, 6, 4, 4, 8, -8, -18]),
+        _table([-6, -4, 2, 6], [0, -10, -10, -8, 0, 10, 14, 12]),
+        _table([-2, 0, 0, 2], [2, 4, 0, -4, -4, 0, -8, -4]),
+    )
+    early_king = _table([16, 28, 0, -14], [0, -10, -34, -52, -60, -64, -64, -64])
+    late_king = _table([-26, -4, 6, 10], [-32, -8, 2, 12, 22, 28, 20, -12])
     squares += zip(early_king, late_king, strict=True)
     return Evaluator({"material": _untapered(PLAIN_VALUES), "squares": squares}, _ENDGAME_MATERIAL)
 

@@ -11,10 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TextIO
 
 import chesscore
-from chesscore import Board, Move
+from chesscore import Board, IllegalMoveError, Move, explain_move
 from chesscore._threads import MAX_THREADS
 from chesscore.search import _bench
 from chesscore.search._book import Book, built_in_book
+from chesscore.search._levels import MAX_LEVEL, search_at_level
 from chesscore.search._players import PLAYERS, Player, from_book, player
 from chesscore.search._request import DEFAULT_OVERHEAD, Request
 from chesscore.search._result import Result, unsearched
@@ -73,7 +74,9 @@ class _Session:
             Option("UCI_Chess960", False),
             Option("OwnBook", False),
             Option("BookFile", ""),
+            *([Option("Skill Level", MAX_LEVEL, 1, MAX_LEVEL)] if self.searcher else []),
             *([Option("Player", "best", choices=PLAYERS)] if engine is None else []),
+            *([Option("Evaluation", "")] if engine is None else []),
         ]
         self.options = {option.name.lower(): option for option in options}
         self.values: dict[str, Value] = {option.name: option.default for option in options}
@@ -155,6 +158,9 @@ class _Session:
         self.settle()
         if option.name in ("Hash", "Threads") and self.searcher:
             self.searcher._allocate(int(values["Hash"]), int(values["Threads"]))
+        if option.name == "Evaluation":
+            sizes = int(values["Hash"]), int(values["Threads"])
+            self.searcher = Searcher(*sizes, evaluate=str(values["Evaluation"]) or None)
         if option.name == "BookFile":
             self.book = Book(str(values["BookFile"])) if values["BookFile"] else None
         if option.name == "Player":
@@ -223,12 +229,14 @@ class _Session:
             return result
         if self.chooser is None:
             assert self.searcher
-            return self.searcher._run(request)
+            level = int(self.values["Skill Level"])
+            return search_at_level(self.searcher, request, level, self.rng)
         if isinstance(self.chooser, Player):
             return self.chooser._run(request)
         move = self.chooser.choose(request.board.copy())
-        if move is None or not request.board.is_legal(move):
-            raise ValueError(f"the player chose {move}, which is not a legal move")
+        if not isinstance(move, Move) or not request.board.is_legal(move):
+            why = f": {explain_move(request.board, move)}" if isinstance(move, Move) else ""
+            raise IllegalMoveError(f"the player chose {move}, which is not a legal move{why}")
         return unsearched(request.board, request.board.parse_uci(move.uci()))
 
     def answer(self, task: _Task) -> None:

@@ -1,20 +1,26 @@
-"""Evaluations: the default, a user's own tables, and the checks that they share."""
+"""Weights for the classical evaluation: the built-in ones, a user's own tables, and their file."""
 
 import functools
-import math
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeAlias
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self, TypeAlias
 
-from chesscore import PIECE_NAMES, PIECE_TYPES, Board
-from chesscore._snapshot import snapshot
-from chesscore.search import _default_weights
-from chesscore.search._evaluation import Evaluator
+from chesscore import PIECE_NAMES, PIECE_TYPES
+from chesscore._files import creating
+from chesscore._textfiles import StrPath
+from chesscore.search._evaluation import TERMS, Evaluator
 
+BUILT_IN_WEIGHTS = Path(__file__).with_name("classical.json")
+FORMAT = "chesscore weights"
+VERSION = 1
+MAX_FILE_SIZE = 1 << 22
 MAX_WEIGHT = 20_000
 PLAIN_VALUES = (100, 320, 330, 500, 900)
 
 # By piece type: a mapping from types, or the five or six items from pawn to king.
 ByPiece: TypeAlias = Mapping[int, Any] | Iterable[Any]
+Terms: TypeAlias = dict[str, list[tuple[int, int]]]  # (middlegame, endgame) by feature
 
 
 def _by_piece(given: ByPiece, name: str) -> list[Any]:
@@ -29,7 +35,7 @@ def _by_piece(given: ByPiece, name: str) -> list[Any]:
 
 
 def _number(value: Any, name: str) -> int:
-    if not math.isfinite(value) or abs(value) > MAX_WEIGHT:
+    if not abs(value) <= MAX_WEIGHT:
         raise ValueError(f"{name} must be between -{MAX_WEIGHT} and {MAX_WEIGHT}, not {value}")
     return round(float(value))
 
@@ -52,6 +58,27 @@ def _tables(given: ByPiece, name: str, diagram: bool) -> list[int]:
             _number(cells[square ^ 56 if diagram else square], label) for square in range(64)
         ]
     return values
+
+
+def _checked_terms(given: Any) -> Terms:
+    sizes = {name: size for name, size, _ in TERMS}
+    if not isinstance(given, dict) or not given.keys() <= sizes.keys():
+        raise ValueError(f"terms must have only these names: {', '.join(sizes)}")
+    for name, pairs in given.items():
+        if (
+            not isinstance(pairs, list)
+            or len(pairs) != sizes[name]
+            or not all(map(_is_pair, pairs))
+        ):
+            raise ValueError(f"{name} needs {sizes[name]} pairs of numbers")
+    return {
+        name: [(_number(early, name), _number(late, name)) for early, late in pairs]
+        for name, pairs in given.items()
+    }
+
+
+def _is_pair(item: Any) -> bool:
+    return isinstance(item, list) and [type(value) in (int, float) for value in item] == [True] * 2
 
 
 class Weights:
@@ -85,43 +112,55 @@ class Weights:
             "squares": list(zip(tables, late_tables, strict=True)),
         }
 
+    @classmethod
+    def _from_terms(cls, terms: Terms) -> Self:
+        weights = cls()
+        weights._terms = terms
+        return weights
 
-Evaluation: TypeAlias = Weights | Callable[[Board], float] | None
+    @classmethod
+    def load(cls, path: StrPath | None = None) -> Self:
+        """Reads a file from :meth:`save` or ``chesscore tune``; by default, the built-in weights.
 
+        Raises ValueError, naming the file, if it is foreign, newer or damaged.
+        """
+        path = BUILT_IN_WEIGHTS if path is None else path
+        with open(path, "rb") as file:
+            text = file.read(MAX_FILE_SIZE)
+        try:
+            content = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            if FORMAT.encode() in text:
+                raise ValueError(f"{path} is truncated or damaged: {error}") from None
+            content = None
+        if not isinstance(content, dict) or content.get("format") != FORMAT:
+            raise ValueError(f"{path} is not a chesscore weights or network file")
+        if content.get("version") != VERSION:
+            raise ValueError(
+                f"{path} is a weights file of format {content.get('version')}, "
+                f"and this chesscore reads format {VERSION}"
+            )
+        try:
+            return cls._from_terms(_checked_terms(content.get("terms")))
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
 
-@functools.cache
-def default_evaluator() -> Evaluator:
-    return Evaluator(_default_weights.TERMS)
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Writes JSON. Raises FileExistsError if the file exists, unless `overwrite`."""
+        with creating(path, overwrite) as file:
+            file.write(self._as_text().encode())
 
+    def _as_text(self) -> str:
+        def rows(pairs: list[tuple[int, int]]) -> str:
+            eights = (json.dumps(pairs[at : at + 8])[1:-1] for at in range(0, len(pairs), 8))
+            return ",\n    ".join(eights)
 
-def native_form(evaluation: Evaluation) -> Evaluator | Callable[[Board], float]:
-    if evaluation is None:
-        return default_evaluator()
-    if isinstance(evaluation, Weights):
-        return Evaluator(evaluation._terms)
-    if not callable(evaluation):
-        raise TypeError(f"evaluate must be Weights or a function, not {type(evaluation).__name__}")
-    return evaluation
+        terms = ",\n".join(f'  "{name}": [\n    {rows(p)}\n  ]' for name, p in self._terms.items())
+        return f'{{"format": "{FORMAT}", "version": {VERSION}, "terms": {{\n{terms}\n}}}}\n'
 
+    @functools.cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self._terms)
 
-def playable_copy(board: Board) -> Board:
-    """A private copy, with its history. Raises ValueError for an impossible position."""
-    copy = snapshot(board)
-    if status := copy.status():
-        reasons = ", ".join(str(flag.name) for flag in status)
-        raise ValueError(f"impossible position ({reasons}): {copy.fen()}")
-    return copy
-
-
-def explain(board: Board, weights: Weights | None = None) -> dict[str, int]:
-    """The terms of :func:`evaluate`, which add up to it."""
-    evaluator = default_evaluator() if weights is None else Evaluator(weights._terms)
-    return evaluator.explain(playable_copy(board))
-
-
-def evaluate(board: Board, weights: Weights | None = None) -> int:
-    """The position's static value in centipawns for the side to move. Nothing is searched.
-
-    Raises ValueError for an impossible position.
-    """
-    return sum(explain(board, weights).values())
+    def __getstate__(self) -> dict[str, Terms]:
+        return {"_terms": self._terms}

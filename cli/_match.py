@@ -1,0 +1,147 @@
+"""``chesscore match``"""
+
+import dataclasses
+import math
+from typing import Any
+
+import click
+from rich.markup import escape
+
+from chesscore.cli import _options
+from chesscore.cli._output import print_json, print_table, progress_bar
+from chesscore.search import matches
+from chesscore.search.matches._match import DEFAULT_CONTROL, DEFAULT_TIMEOUT
+from chesscore.search.matches._sides import control_from
+
+_USUAL_GAMES, _MOST_SPRT_GAMES = 100, 100_000
+_FORFEITS_SHOWN = 10
+
+
+def _elo_text(score: matches.Score) -> str:
+    low, high = score.elo_bounds
+    return f"{score.elo:+.0f} ({low:+.0f} to {high:+.0f})"
+
+
+def _record(score: matches.Score) -> str:
+    return f"+{score.wins} ={score.draws} -{score.losses}"
+
+
+def _live_score(standings: matches.Standings, sprt: matches.Sprt | None) -> str:
+    if len(standings.scores) > 1:
+        return escape(", ".join(f"{n} {p:g}" for n, p in list(standings.points().items())[:3]))
+    llr = f", LLR {sprt.llr(standings.score):.2f}" if sprt else ""
+    return f"{_record(standings.score)}, Elo {_elo_text(standings.score)}{llr}"
+
+
+def _print_text(standings: matches.Standings, sprt: matches.Sprt | None) -> None:
+    rows = [
+        [*names, _record(s), f"{s.share:.1%} ±{100 * s.share_error:.1f}", _elo_text(s)]
+        for names, s in standings.scores.items()
+    ]
+    print_table(["Side", "Against", ">Games", ">Score", ">Elo (95%)"], rows)
+    if len(rows) > 1:
+        click.echo("\nPoints: " + ", ".join(f"{n} {p:g}" for n, p in standings.points().items()))
+    else:
+        click.echo(f"\nPairs worth 0 to 2 points: {' '.join(map(str, standings.score.pairs))}")
+    if sprt:
+        verdict = {"H1": "H1 is accepted", "H0": "H0 is accepted", None: "no verdict yet"}
+        click.echo(
+            f"SPRT [{sprt.elo0:g}, {sprt.elo1:g}]: LLR {sprt.llr(standings.score):.2f} "
+            f"({sprt.bounds[0]:.2f}, {sprt.bounds[1]:.2f}), {verdict[standings.verdict]}"
+        )
+    if forfeits := [game for game in standings.games if game.is_forfeit]:
+        click.echo(f"Forfeits: {len(forfeits)}")
+    for game in forfeits[:_FORFEITS_SHOWN]:
+        click.echo(f"  {game.white} - {game.black}: {game.reason}")
+
+
+def _as_json(standings: matches.Standings, sprt: matches.Sprt | None) -> dict[str, Any]:
+    def finite(elo: float) -> float | None:
+        return elo if math.isfinite(elo) else None
+
+    pairings = [
+        {
+            "sides": names,
+            **vars(score),
+            "score": score.share,
+            "score_error": score.share_error,
+            "elo": finite(score.elo),
+            "elo_bounds": list(map(finite, score.elo_bounds)),
+        }
+        for names, score in standings.scores.items()
+    ]
+    test = sprt and {**vars(sprt), "llr": sprt.llr(standings.score), "verdict": standings.verdict}
+    games = [{k: v for k, v in vars(game).items() if k != "pgn"} for game in standings.games]
+    return {"pairings": pairings, "points": standings.points(), "sprt": test, "games": games}
+
+
+def _adjudication(usual: bool, settings: tuple[str, ...]) -> matches.Adjudication | None:
+    names = [field.name for field in dataclasses.fields(matches.Adjudication)]
+    changes: dict[str, Any] = {}
+    for setting in settings:
+        name, _, value = setting.replace("-", "_").partition("=")
+        may_be_off = name in ("win_score", "draw_score", "max_moves")
+        if name not in names or not (value.isdecimal() or (value == "off" and may_be_off)):
+            raise ValueError(f"--rule needs NAME=NUMBER for one of {', '.join(names)}: {setting}")
+        changes[name] = None if value == "off" else int(value)
+    return matches.Adjudication(**changes) if usual or settings else None
+
+
+@click.command("match")
+@click.argument("sides", nargs=-1, required=True, metavar="SIDE SIDE [SIDE]...")
+@click.option("--games", type=int, metavar="N", help="For each pairing.  [default: 100]")
+@click.option("--tc", metavar="CLOCK", help="Seconds, as 60, 40/60 or 5+0.05 (the default).")
+@click.option("--time", type=float, metavar="SECONDS", help="For each move.")
+@click.option("--nodes", type=int, metavar="N", help="For each move.")
+@click.option("--depth", type=int, metavar="PLIES", help="For each move.")
+@click.option("--openings", metavar="FILE", help="EPD or PGN.  [default: made up from the seed]")
+@click.option("--chess960", is_flag=True, help="Play Chess960.")
+@click.option("--adjudicate", is_flag=True, help="End games that both sides see as won or level.")
+@click.option("--rule", multiple=True, metavar="NAME=N", help="Adjudicate, as in win_score=500.")
+@click.option("--gauntlet", is_flag=True, help="Only the first side plays each of the others.")
+@click.option("--sprt", nargs=2, type=float, metavar="ELO0 ELO1", help="Stop at a verdict.")
+@click.option("--alpha", default=0.05, show_default=True, help="The test's risk of a false H1.")
+@click.option("--beta", default=0.05, show_default=True, help="The test's risk of a false H0.")
+@click.option("--logistic", is_flag=True, help="The test's bounds are plain, not normalized, Elo.")
+@click.option("--concurrency", default=1, show_default=True, metavar="N", help="Games at once.")
+@click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Without a clock.")
+@click.option("--pgn", metavar="FILE", help="Write every game here.")
+@_options.seed_option
+@_options.journal_option
+@_options.scheduler_option
+@_options.force_option
+@_options.json_option
+def command(sides: tuple[str, ...], force: bool, as_json: bool, **given: Any) -> None:
+    """Play a match or a tournament.
+
+    A SIDE is a built-in player, a Python player as module:object, or a UCI command. Settings follow
+    after commas: best,level=3  or  "stockfish,Hash=16,nodes=1000,name=SF".
+    """
+    limits = {name: given.pop(name) for name in ("time", "nodes", "depth")}
+    control = control_from(given.pop("tc"), **limits) or DEFAULT_CONTROL
+    adjudication = _adjudication(given.pop("adjudicate"), given.pop("rule"))
+    bounds, alpha, beta, logistic = map(given.pop, ("sprt", "alpha", "beta", "logistic"))
+    model = "logistic" if logistic else "normalized"
+    sprt = matches.Sprt(bounds[0], bounds[1], alpha, beta, model) if bounds else None
+    if given["games"] is None:
+        given["games"] = _MOST_SPRT_GAMES if sprt else _USUAL_GAMES
+    with progress_bar() as bar:
+        task = bar.add_task("Playing", total=None)
+
+        def show(now: matches.Standings) -> None:
+            text = _live_score(now, sprt)
+            bar.update(task, description=text, completed=len(now.games), total=now.total)
+
+        standings = matches.play(
+            sides,
+            control=control,
+            adjudication=adjudication,
+            sprt=sprt,
+            overwrite=force,
+            progress=None if bar.disable else show,
+            **given,
+        )
+    if as_json:
+        print_json(_as_json(standings, sprt))
+    else:
+        _print_text(standings, sprt)

@@ -1,0 +1,57 @@
+"""``chesscore selfplay``"""
+
+import time
+
+import click
+
+from chesscore.cli import _options
+from chesscore.cli._output import job_progress, print_json
+from chesscore.search import training
+
+
+@click.command("selfplay")
+@click.argument("file")
+@click.option("--games", default=1000, show_default=True, metavar="N", help="Games in all.")
+@click.option("--nodes", default=2000, show_default=True, metavar="N", help="Nodes for each move.")
+@_options.evaluate_option
+@_options.seed_option
+@_options.threads_option
+@_options.journal_option
+@_options.scheduler_option
+@_options.force_option
+@_options.json_option
+def command(
+    file: str,
+    games: int,
+    nodes: int,
+    evaluate: str | None,
+    seed: int,
+    threads: int,
+    journal: str | None,
+    scheduler: str | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Play the engine against itself, and write scored positions to FILE.
+
+    The same command resumes an interrupted run, or with more --games extends it.
+    """
+    started = time.perf_counter()
+    with job_progress("Playing") as progress:
+        positions = training.selfplay(
+            file,
+            games,
+            nodes=nodes,
+            evaluate=evaluate,
+            seed=seed,
+            threads=threads,
+            journal=journal,
+            scheduler=scheduler,
+            overwrite=force,
+            progress=progress,
+        )
+    seconds = time.perf_counter() - started
+    if as_json:
+        print_json({"file": file, "positions": positions, "seconds": seconds})
+    else:
+        click.echo(f"{file} holds {positions:,} positions ({seconds:.1f} s).")

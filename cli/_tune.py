@@ -1,0 +1,46 @@
+"""``chesscore tune``"""
+
+import click
+
+from chesscore._files import refuse_existing
+from chesscore.cli import _options
+from chesscore.cli._output import job_progress, print_json
+from chesscore.search import Weights, training
+
+
+@click.command("tune")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the weights.")
+@click.option("--start", metavar="FILE", help="Weights to begin at.  [default: the built-in ones]")
+@click.option("--positions", default=1_000_000, show_default=True, metavar="N", help="At most.")
+@click.option("--iterations", default=100, show_default=True, metavar="N", help="At most.")
+@_options.force_option
+@_options.json_option
+def command(
+    files: tuple[str, ...],
+    output: str,
+    start: str | None,
+    positions: int,
+    iterations: int,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Fit the classical evaluation to self-play data or PGN games."""
+    refuse_existing(output, force)
+    with job_progress("Tuning") as progress:
+        tuning = training.tune(
+            files,
+            start=Weights.load(start),
+            positions=positions,
+            iterations=iterations,
+            progress=progress,
+        )
+    tuning.weights.save(output, overwrite=force)
+    if as_json:
+        losses = {"loss_before": tuning.loss_before, "loss_after": tuning.loss_after}
+        print_json({"file": output, "positions": tuning.positions, **losses})
+    else:
+        click.echo(
+            f"Wrote {output}. On {tuning.positions:,} positions, the held-out loss went from "
+            f"{tuning.loss_before:.5f} to {tuning.loss_after:.5f}."
+        )

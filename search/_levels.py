@@ -1,0 +1,59 @@
+"""The weaker levels of the full search."""
+
+import dataclasses
+import operator
+import random
+
+from chesscore.search._request import Request
+from chesscore.search._result import Line, Result
+from chesscore.search._searcher import Searcher
+
+
+@dataclasses.dataclass(frozen=True)
+class _Handicap:
+    """The best `lines` are found, and each one's score is blurred by about `blur` centipawns."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    lines: int = 1
+    blur: int = 0
+
+
+_HANDICAPS = [
+    _Handicap(depth=1, lines=256, blur=300),
+    _Handicap(depth=1, lines=256, blur=130),
+    _Handicap(depth=1, lines=8, blur=55),
+    _Handicap(depth=2, lines=4, blur=30),
+    _Handicap(depth=4, lines=3, blur=15),
+    _Handicap(nodes=3_000),
+    _Handicap(nodes=10_000),
+    _Handicap(nodes=35_000),
+    _Handicap(nodes=150_000),
+    _Handicap(),
+]
+MAX_LEVEL = len(_HANDICAPS)
+
+
+def check_level(level: int) -> int:
+    if not 1 <= operator.index(level) <= MAX_LEVEL:
+        raise ValueError(f"level must be from 1 to {MAX_LEVEL}, not {level}")
+    return level
+
+
+def search_at_level(searcher: Searcher, request: Request, level: int, rng: random.Random) -> Result:
+    """The request's own limits still hold."""
+    handicap = _HANDICAPS[level - 1]
+    request.restrict(handicap.depth, handicap.nodes)
+    if not handicap.blur:
+        return searcher._run(request)
+
+    def appeal(line: Line) -> float:
+        return line.score.relative.score(mate_score=100_000) + rng.gauss(0, handicap.blur)
+
+    shown, report = request.multipv, request.callback
+    request.multipv, request.callback = min(max(shown, handicap.lines), len(request.moves)), None
+    result = searcher._run(request)
+    lines = sorted(result.lines, key=appeal, reverse=True)[:shown]
+    result, request.callback = dataclasses.replace(result, lines=lines), report
+    request.report(result)
+    return result

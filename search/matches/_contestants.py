@@ -1,0 +1,172 @@
+"""Sides brought to life: each is asked for moves, and forfeits if it cannot give a legal one."""
+
+import abc
+import sys
+import tempfile
+from typing import Any, NamedTuple
+
+from chesscore import Board, Move
+from chesscore._score import PovScore
+from chesscore._station import Station
+from chesscore._user_objects import command_words
+from chesscore.engine import EngineError, EngineTerminatedError, Limit, SimpleEngine
+from chesscore.engine._process import Process, last_lines
+from chesscore.search._evaluations import fingerprint, resolve
+from chesscore.search._players import Player, player
+from chesscore.search._request import Limits, Request
+from chesscore.search._uci_options import Option
+from chesscore.search.matches._sides import Side
+
+_GRACE = 1.0  # seconds past its time, after which an engine has hung and is not merely late
+_PLAYER_OPTIONS = {
+    "level": Option("level", 1, 0, 1000),
+    "hash_mb": Option("hash_mb", 1, 0, 1 << 30),
+    "threads": Option("threads", 1, 0, 1 << 30),
+    "book": Option("book", False),
+    "evaluate": Option("evaluate", ""),
+}
+
+
+class ForfeitError(Exception):
+    """`termination` is the PGN tag's value."""
+
+    def __init__(self, termination: str, reason: str) -> None:
+        super().__init__(reason)
+        self.termination = termination
+
+
+class Reply(NamedTuple):
+    move: Move
+    score: PovScore | None
+    depth: int | None
+
+
+class Contestant(abc.ABC):
+    @abc.abstractmethod
+    def new_game(self, seed: int, chess960: bool) -> None: ...
+
+    @abc.abstractmethod
+    def reply(self, board: Board, limits: Limits, rival: Limits) -> Reply: ...
+
+
+def player_settings(side: Side) -> dict[str, Any]:
+    """A built-in player's keywords, with its evaluation read so that it can travel to a worker."""
+    if unknown := side.options.keys() - _PLAYER_OPTIONS.keys():
+        known = ", ".join(_PLAYER_OPTIONS)
+        raise ValueError(f"{side.engine} has no option {min(unknown)!r}; it has {known}")
+    settings = {
+        name: _PLAYER_OPTIONS[name].parse(value) if isinstance(value, str) else value
+        for name, value in side.options.items()
+    }
+    if side.engine == "best":
+        settings["evaluate"] = resolve(settings.get("evaluate"))
+    player(side.engine, **settings)
+    return settings
+
+
+def describe(side: Side) -> dict[str, Any]:
+    """What a journal needs to tell this side from another."""
+    options = {
+        name: fingerprint(value) if (side.kind, name) == ("built-in", "evaluate") else str(value)
+        for name, value in side.options.items()
+    }
+    control = side.control and vars(side.control)
+    return {"engine": side.engine, "name": side.name, "options": options, "control": control}
+
+
+class BuiltIn(Contestant):
+    def __init__(self, side: Side, station: Station) -> None:
+        self._side, self._station = side, station
+        self._player: Player | None = None
+
+    def new_game(self, seed: int, chess960: bool) -> None:
+        self._player = player(self._side.engine, seed, **self._side.options)
+
+    def reply(self, board: Board, limits: Limits, rival: Limits) -> Reply:
+        assert self._player
+        request = Request(board, limits)
+        request.start_clock()
+        with self._station.stopping(request.control.stop):
+            result = self._player._run(request)
+        assert result.move
+        return Reply(result.move, result.score if result.depth else None, result.depth)
+
+
+class Program(Contestant):
+    """A UCI engine or a Python player, in a process that is started again after a failure."""
+
+    def __init__(self, side: Side, station: Station, timeout: float) -> None:
+        self._side, self._station, self._timeout = side, station, timeout
+        self._engine: SimpleEngine | None = None
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        station.on_close(self._errors.close)
+        self._game = object()
+
+    def _last_words(self) -> str:
+        said = [] if self._errors.closed else [line for line in last_lines(self._errors) if line]
+        return f"; it last said {said[-1][:200]!r}" if said else ""
+
+    def _start(self) -> SimpleEngine:
+        side = self._side
+        words = [sys.executable, "-P", "-m", "chesscore.search.matches._host", side.engine]
+        try:
+            words = words if side.kind == "python" else command_words(side.engine)
+            process = Process(words, True, {"stderr": self._errors})
+        except OSError as error:
+            raise ValueError(
+                f"{side.engine} is not a built-in player or module:object, "
+                f"and cannot be started: {error.strerror}"
+            ) from None
+        process.name = side.name or side.engine
+        self._station.on_close(process.kill)
+        try:
+            engine = SimpleEngine(process, self._timeout)
+            engine.configure(side.options)
+        except (EngineError, TimeoutError) as error:
+            raise ValueError(f"{side.name} cannot play: {error}{self._last_words()}") from None
+        return engine
+
+    def new_game(self, seed: int, chess960: bool) -> None:
+        self._game = object()
+        if self._engine:
+            try:
+                self._engine._begin_game(self._game)
+                return
+            except (EngineError, TimeoutError):  # it died between games, which costs it nothing
+                self._engine.close()
+        self._engine = self._start()
+        if chess960 and "UCI_Chess960" not in self._engine.options:
+            raise ValueError(f"{self._side.name} does not support Chess960")
+        try:
+            self._engine._begin_game(self._game)
+        except (EngineError, TimeoutError) as error:
+            raise ForfeitError("abandoned", f"{error}{self._last_words()}") from None
+
+    def reply(self, board: Board, limits: Limits, rival: Limits) -> Reply:
+        assert self._engine
+        white, black = (limits, rival) if board.turn else (rival, limits)
+        limit = Limit(time=limits.time, depth=limits.depth, nodes=limits.nodes)
+        if limits.clock is not None:
+            limit.white_clock, limit.white_inc = white.clock or limits.clock, white.increment
+            limit.black_clock, limit.black_inc = black.clock or limits.clock, black.increment
+            limit.remaining_moves = limits.moves_to_go
+        times = [seconds + _GRACE for seconds in (limits.time, limits.clock) if seconds is not None]
+        try:
+            best, info = self._engine._play_within(
+                board, limit, self._game, min(times, default=self._timeout)
+            )
+        except EngineTerminatedError as error:
+            raise ForfeitError("abandoned", f"crashed: {error}{self._last_words()}") from None
+        except TimeoutError as error:
+            raise ForfeitError("abandoned", f"hung: {error}") from None
+        except EngineError as error:
+            raise ForfeitError("rules infraction", f"made an illegal move: {error}") from None
+        if self._side.kind == "python" and (complaint := info.get("string")):
+            # serve_uci plays on after a player's mistake, and says what it was.
+            if complaint.startswith("IllegalMoveError: "):
+                reason = complaint.removeprefix("IllegalMoveError: ")
+                raise ForfeitError("rules infraction", f"made an illegal move: {reason}")
+            raise ForfeitError("abandoned", f"crashed: {complaint}")
+        if not best.move:
+            raise ForfeitError("rules infraction", "made an illegal move: it passed")
+        return Reply(best.move, info.get("score"), info.get("depth"))

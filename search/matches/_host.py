@@ -1,0 +1,21 @@
+"""Run as a program: serves a user's Python player over UCI, so that it cannot harm the match."""
+
+import contextlib
+import sys
+from types import SimpleNamespace
+
+from chesscore._user_objects import load_object
+from chesscore.search import Searcher, serve_uci
+
+
+def main(name: str) -> None:
+    with contextlib.redirect_stdout(sys.stderr):
+        player = load_object(name)
+        player = player() if isinstance(player, type) else player
+    if callable(player) and not hasattr(player, "choose") and not isinstance(player, Searcher):
+        player = SimpleNamespace(choose=player)
+    serve_uci(player, name=name)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

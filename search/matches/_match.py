@@ -1,0 +1,203 @@
+"""Matches and tournaments, as a job of game pairs."""
+
+import collections
+import contextlib
+import dataclasses
+import functools
+import itertools
+import operator
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from chesscore import Board
+from chesscore._files import refuse_existing
+from chesscore._jobs import running
+from chesscore._journal import Journal
+from chesscore._station import Station
+from chesscore._textfiles import StrPath
+from chesscore.search.matches._conditions import Adjudication, Control
+from chesscore.search.matches._contestants import (
+    BuiltIn,
+    Contestant,
+    Program,
+    describe,
+    player_settings,
+)
+from chesscore.search.matches._game import Game, Seat, play_game
+from chesscore.search.matches._openings import Openings
+from chesscore.search.matches._sides import Side
+from chesscore.search.matches._statistics import Score, Sprt
+
+DEFAULT_CONTROL = Control(5, 0.05)
+DEFAULT_TIMEOUT = 60.0
+MAX_SIDES = 100
+
+
+@dataclasses.dataclass
+class Standings:
+    """`scores` has each pairing's result for its first side, and `total` is the games planned.
+
+    `verdict` is the sequential test's, once it has one.
+    """
+
+    scores: dict[tuple[str, str], Score]
+    total: int
+    games: list[Game] = dataclasses.field(default_factory=list)
+    verdict: str | None = None
+
+    @property
+    def score(self) -> Score:
+        """The first side's against the second."""
+        return next(iter(self.scores.values()))
+
+    def points(self) -> dict[str, float]:
+        """Each side's points, the leader's first."""
+        points = collections.defaultdict[str, float](float)
+        for (first, second), score in self.scores.items():
+            points[first] += score.wins + score.draws / 2
+            points[second] += score.losses + score.draws / 2
+        return dict(sorted(points.items(), key=lambda item: -item[1]))
+
+    def _add(self, first: Game, second: Game) -> None:
+        pairing = first.white, first.black
+        points = first.white_points, 1 - second.white_points
+        self.scores[pairing] = self.scores[pairing].with_pair(*points)
+        self.games += first, second
+
+
+@dataclasses.dataclass(frozen=True)
+class _Rules:
+    adjudication: Adjudication | None
+    timeout: float
+    seed: int
+
+
+def _play_pair(rules: _Rules, task: tuple[int, Board, list[Side]], station: Station) -> list[Any]:
+    number, opening, sides = task
+    seated: dict[str | None, Contestant] = station.shared(threading.get_ident(), dict)
+
+    def seat(side: Side) -> Seat:
+        if side.name not in seated:
+            is_built_in = side.kind == "built-in"
+            seated[side.name] = (
+                BuiltIn(side, station) if is_built_in else Program(side, station, rules.timeout)
+            )
+        assert side.name and side.control
+        return Seat(side.name, seated[side.name], side.control)
+
+    games = []
+    for leg, (white, black) in enumerate([sides, sides[::-1]], 1):
+        seed, round_name = hash((rules.seed, number, leg)), f"{number + 1}.{leg}"
+        game = play_game(opening, seat(white), seat(black), rules.adjudication, seed, round_name)
+        games.append(vars(game))
+    return games
+
+
+def _completed(given: Sequence[Side | str], control: Control) -> list[Side]:
+    """Each with a name of its own and a control."""
+    if isinstance(given, str) or not 2 <= len(given) <= MAX_SIDES:
+        raise ValueError(f"a match needs from 2 to {MAX_SIDES} sides")
+    sides: dict[str, Side] = {}
+    for side in (Side.parse(one) if isinstance(one, str) else one for one in given):
+        stem = side.name or side.engine
+        names = itertools.chain([stem], (f"{stem} ({n})" for n in itertools.count(2)))
+        name = next(name for name in names if name not in sides)
+        options = player_settings(side) if side.kind == "built-in" else dict(side.options)
+        sides[name] = Side(side.engine, options, name, side.control or control)
+    return list(sides.values())
+
+
+def _as_pgn(games: Iterable[Game]) -> bytes:
+    return "".join(f"{game.pgn}\n\n" for game in games).encode()
+
+
+@contextlib.contextmanager
+def _game_log(
+    path: StrPath | None, earlier: list[Game], overwrite: bool
+) -> Iterator[Callable[[list[Game]], object]]:
+    """A file that holds only the start of what the journal does is this match's own."""
+    if path is None:
+        yield lambda games: None
+        return
+    known = _as_pgn(earlier)
+    is_ours = Path(path).is_file() and Path(path).stat().st_size <= len(known)
+    refuse_existing(path, overwrite or (is_ours and known.startswith(Path(path).read_bytes())))
+    with open(path, "wb", buffering=0) as file:
+        file.write(known)
+        yield lambda games: file.write(_as_pgn(games))
+
+
+def play(
+    sides: Sequence[Side | str],
+    games: int = 100,
+    *,
+    control: Control = DEFAULT_CONTROL,
+    openings: StrPath | Iterable[Board] | None = None,
+    chess960: bool = False,
+    adjudication: Adjudication | None = None,
+    gauntlet: bool = False,
+    sprt: Sprt | None = None,
+    seed: int = 0,
+    timeout: float = DEFAULT_TIMEOUT,
+    concurrency: int = 1,
+    pgn: StrPath | None = None,
+    overwrite: bool = False,
+    journal: StrPath | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[Standings], object] | None = None,
+) -> Standings:
+    """Plays `games` between every two sides, or in a `gauntlet` between the first and each other.
+
+    Each opening is played twice, with colours swapped. `openings` is an EPD or PGN file, or boards;
+    by default they are made up from `seed`. `sprt` ends a match of two sides once it has a verdict.
+    `timeout` is the seconds for an engine to start, or to move when it has no clock. A crash, hang
+    or illegal move loses that game. With `journal`, the same call resumes or extends the match.
+
+    Raises ValueError for a side that cannot be started, and FileExistsError for another's `pgn`.
+    """
+    entrants = _completed(sides, control)
+    if operator.index(games) < 1 or not 0 < timeout < 1e9:
+        raise ValueError("games and timeout must be above 0")
+    pairings = list(itertools.combinations(entrants, 2))[: len(sides) - 1 if gauntlet else None]
+    if sprt and len(pairings) > 1:
+        raise ValueError("a sequential test needs exactly two sides")
+    starts, pair_count = Openings(openings, seed, chess960), -(-games // 2) * len(pairings)
+    job = {
+        "kind": "match",
+        **{f"side {number}": describe(side) for number, side in enumerate(entrants, 1)},
+        "pairings": len(pairings),
+        "openings": starts.fingerprint(),
+        "adjudication": adjudication and vars(adjudication),
+        "seed": operator.index(seed),
+    }
+    scores = {(str(first.name), str(second.name)): Score() for first, second in pairings}
+    standings = Standings(scores, 2 * pair_count)
+
+    def is_decided() -> bool:
+        standings.verdict = sprt and sprt.verdict(standings.score)
+        if progress:
+            progress(standings)
+        return standings.verdict is not None
+
+    with Journal(journal, job) as finished:
+        for pair in finished.results.values():
+            standings._add(*(Game(**fields) for fields in pair))
+        tasks = (
+            (number, (number, starts[number // len(pairings)], [*pairings[number % len(pairings)]]))
+            for number in range(pair_count)
+            if number not in finished.results
+        )
+        work = functools.partial(_play_pair, _Rules(adjudication, timeout, seed))
+        with (
+            _game_log(pgn, standings.games, overwrite) as log,
+            running(work, () if is_decided() else tasks, concurrency, scheduler) as pairs,
+        ):
+            for number, pair in pairs:
+                finished.add(number, pair)
+                standings._add(*(Game(**fields) for fields in pair))
+                log(standings.games[-2:])
+                if is_decided():
+                    break
+    return standings

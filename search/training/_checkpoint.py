@@ -1,0 +1,46 @@
+"""The state of an unfinished training run. Format 1 is an .npz of `state` and a JSON `summary`."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from chesscore._files import creating
+from chesscore.search.training._model import Model
+
+FORMAT = "chesscore checkpoint"
+VERSION = 1
+
+
+def save_checkpoint(path: Path, job: dict[str, Any], model: Model, history: list[Any]) -> None:
+    summary = {"format": FORMAT, "version": VERSION, "job": job}
+    text = json.dumps({**summary, "steps": model.steps, "history": history})
+    with creating(path, overwrite=True) as file:
+        np.savez(file, state=np.stack(model.state), summary=text)
+
+
+def load_checkpoint(path: Path, job: dict[str, Any], model: Model) -> list[Any]:
+    """Restores the model and returns the history. Raises ValueError unless it is this job's."""
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            summary = json.loads(str(archive["summary"]))
+            version, state = summary["version"], archive["state"]
+    except (zipfile.BadZipFile, KeyError, ValueError, TypeError, EOFError):
+        raise ValueError(f"{path} is not a whole chesscore checkpoint") from None
+    if version != VERSION:
+        raise ValueError(
+            f"{path} is a checkpoint of format {version}, and this chesscore reads format {VERSION}"
+        )
+    for name, ours in job.items():
+        if (theirs := summary["job"].get(name)) != ours:
+            raise ValueError(
+                f"{path} is the checkpoint of another run: its {name} is {theirs}, not {ours}; "
+                "pass overwrite=True or --force to start again"
+            )
+    for target, saved in zip(model.state, state, strict=True):
+        target[:] = saved
+    model.steps = summary["steps"]
+    history: list[Any] = summary["history"]
+    return history

@@ -1,0 +1,132 @@
+"""The engine's games against itself, as training data."""
+
+import dataclasses
+import functools
+import operator
+import random
+from pathlib import Path
+
+from chesscore import Board
+from chesscore._files import refuse_existing
+from chesscore._jobs import Progress, running
+from chesscore._journal import Journal
+from chesscore._memory import allocate_table
+from chesscore._station import Station
+from chesscore._textfiles import StrPath
+from chesscore.search._evaluations import NativeEvaluation, fingerprint, native_form, resolve
+from chesscore.search._network_file import Network
+from chesscore.search._tree import MAX_GAME_LENGTH, Control, Worker
+from chesscore.search._weights import Weights
+from chesscore.search.training._data import RECORD, count_records, keep_records
+
+GAMES_PER_TASK = 25
+MAX_NODES = 10**9
+_OPENING_PLIES = (6, 11)
+_CHESS960_SHARE = 0.1  # for variety in where the pieces stand
+_PLAYED_OUT_SHARE = 0.15  # of games that go on to mate, so that won endings are seen too
+_NODES_PER_MB = 20_000
+
+
+@dataclasses.dataclass(frozen=True)
+class _Games:
+    evaluation: Weights | Network
+    nodes: int
+    seed: int
+
+
+def _random_opening(rng: random.Random) -> Board:
+    while True:
+        is_chess960 = rng.random() < _CHESS960_SHARE
+        board = Board.from_chess960_pos(rng.randrange(960)) if is_chess960 else Board()
+        for _ in range(rng.randint(*_OPENING_PLIES)):
+            if moves := list(board.legal_moves):
+                board.push(rng.choice(moves))
+        if board.legal_moves:
+            return board
+
+
+def _play_games(games: _Games, task: int, station: Station) -> bytes:
+    rng = random.Random(f"{games.seed} {task}")
+    table = allocate_table(min(64, 1 + games.nodes // _NODES_PER_MB))
+    worker, control = Worker(native_form(games.evaluation), table), Control()
+    played: list[bytes] = []
+    with station.stopping(control.stop):
+        while len(played) < GAMES_PER_TASK and not control.stopped:
+            board = _random_opening(rng)
+            worker.prepare(board, board.legal_moves, control, False, 0)
+            # A lopsided opening gives nothing, and counts only now and then, so that even an
+            # evaluation that finds all of them lopsided comes to an end.
+            records = worker.play_out(games.nodes, rng.random() < _PLAYED_OUT_SHARE)
+            if records or rng.random() < 0.01:
+                played.append(records)
+    return b"".join(played)
+
+
+def selfplay(
+    path: StrPath,
+    games: int,
+    *,
+    nodes: int = 2000,
+    evaluate: NativeEvaluation = None,
+    seed: int = 0,
+    threads: int = 1,
+    journal: StrPath | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> int:
+    """Plays games from random openings, writes their quiet positions, and returns how many.
+
+    `games` is rounded up to a multiple of 25. Each move deepens until it has spent `nodes`. The
+    journal, by default `path` plus ``.journal``, lets the same call resume an interrupted run, or
+    extend a finished one to more games. `progress` gets the games done and wanted.
+
+    Raises FileExistsError for a file at `path` that is not this job's, unless `overwrite`.
+    """
+    if not 1 <= operator.index(nodes) <= MAX_NODES:
+        raise ValueError(f"nodes must be from 1 to {MAX_NODES}, not {nodes}")
+    if operator.index(games) < 1:
+        raise ValueError(f"games must be at least 1, not {games}")
+    settings = _Games(resolve(evaluate), nodes, operator.index(seed))
+    job = {
+        "kind": "selfplay",
+        "evaluation": fingerprint(settings.evaluation),
+        "nodes": nodes,
+        "seed": seed,
+    }
+    path = Path(path)
+    journal_path = Path(f"{path}.journal" if journal is None else journal)
+    if overwrite and journal is None:
+        journal_path.unlink(missing_ok=True)
+    refuse_existing(path, overwrite or journal_path.exists())
+
+    with Journal(journal_path, job) as finished:
+        count = sum(finished.results.values())
+        _check_resumable(path, count, overwrite)
+        wanted, done = -(-games // GAMES_PER_TASK), len(finished.results)
+        tasks = ((task, task) for task in range(wanted) if task not in finished.results)
+        work = functools.partial(_play_games, settings)
+        with (
+            open(path, "r+b" if count else "w+b", buffering=0) as file,
+            running(work, tasks, threads, scheduler) as results,
+        ):
+            keep_records(file, count)
+            for task, records in results:
+                file.write(records)
+                count, done = count + len(records) // RECORD.itemsize, done + 1
+                keep_records(file, count)
+                finished.add(task, len(records) // RECORD.itemsize)
+                if progress:
+                    progress(done * GAMES_PER_TASK, wanted * GAMES_PER_TASK)
+    return count
+
+
+def _check_resumable(path: Path, journalled: int, overwrite: bool) -> None:
+    """A file of this job holds what its journal lists, and at most one task more."""
+    if not journalled and (overwrite or not path.exists() or not path.stat().st_size):
+        return
+    if not 0 <= count_records(path) - journalled <= GAMES_PER_TASK * MAX_GAME_LENGTH:
+        raise FileExistsError(
+            f"{path} does not hold the {journalled:,} positions that its journal lists; "
+            "pass overwrite=True or --force to start again"
+        )

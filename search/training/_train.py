@@ -1,0 +1,169 @@
+"""Training a network on self-play data."""
+
+import dataclasses
+import math
+import operator
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from chesscore._extras import import_extra
+from chesscore._files import creating, refuse_existing
+from chesscore._jobs import Progress
+from chesscore._textfiles import StrPath
+from chesscore._threads import check_thread_count
+from chesscore.search._evaluations import fingerprint
+from chesscore.search._network_file import Network
+from chesscore.search.training._checkpoint import load_checkpoint, save_checkpoint
+from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE, Paths, as_paths
+from chesscore.search.training._model import Model
+from chesscore.search.training._sources import Blocks, Examples
+
+DEFAULT_WIDTH = 128
+_ROUND_POSITIONS = 4_000_000  # read, shuffled and learnt between checkpoints
+_LARGEST_BATCH = 4096
+_FEWEST_BATCHES = 50
+_WARM_UP = 0.02
+_LAST_RATE = 0.01  # of the first
+
+
+@dataclasses.dataclass(frozen=True)
+class Round:
+    """Training since the last checkpoint. Losses are mean squared errors in expected score."""
+
+    positions: int
+    seconds: float
+    loss: float
+    validation_loss: float
+
+
+@dataclasses.dataclass(frozen=True)
+class Training:
+    """A trained network, and how its loss fell."""
+
+    network: Network
+    rounds: list[Round]
+
+    @property
+    def positions_per_second(self) -> float:
+        """With reading, shuffling and validation counted in."""
+        return sum(r.positions for r in self.rounds) / sum(r.seconds for r in self.rounds)
+
+    def plot(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Draws the losses, as SVG, PNG or PDF by the suffix. Needs the ``tune`` extra."""
+        figure = import_extra("matplotlib.figure", "tune").Figure((6, 3.5), layout="constrained")
+        axes = figure.subplots()
+        seen = np.cumsum([one.positions for one in self.rounds]) / 1e6
+        axes.plot(seen, [one.loss for one in self.rounds], ".-", label="training")
+        axes.plot(seen, [one.validation_loss for one in self.rounds], ".-", label="held out")
+        axes.set(xlabel="million positions seen", ylabel="mean squared error", yscale="log")
+        axes.legend()
+        with creating(path, overwrite) as file:
+            figure.savefig(file, format=Path(path).suffix[1:] or "svg")
+
+
+def _rate(share_done: float) -> float:
+    """A short climb, and then half a cosine wave down."""
+    falling = _LAST_RATE + (1 - _LAST_RATE) * (1 + math.cos(math.pi * share_done)) / 2
+    return min(falling, 0.1 + share_done / _WARM_UP)
+
+
+def train(
+    data: Paths,
+    path: StrPath,
+    *,
+    width: int | None = None,
+    epochs: int = 10,
+    rate: float = 0.003,
+    lookahead: float = LOOKAHEAD,
+    result_share: float = RESULT_SHARE,
+    start: Network | None = None,
+    seed: int = 0,
+    threads: int = 1,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Training:
+    """Trains a network on self-play data files, and writes it to `path`.
+
+    It begins from `start`, or else from random weights with `width` neurons (128). A position's
+    target blends its score with those that follow, keeping `lookahead` for each ply, and then takes
+    `result_share` from the game's result. The same call resumes an interrupted run from `path`
+    plus ``.checkpoint``.
+
+    Raises ValueError for a file that it cannot use, and FileExistsError unless `overwrite`.
+    """
+    if start and width not in (None, start.width):
+        raise ValueError(f"width is {width}, but the network to start from has {start.width}")
+    if operator.index(epochs) < 1 or not 0 < rate <= 1 or operator.index(seed) < 0:
+        raise ValueError("epochs must be at least 1, rate from 0 to 1, and seed at least 0")
+    width = start.width if start else DEFAULT_WIDTH if width is None else width
+    threads, checkpoint = check_thread_count(threads), Path(f"{path}.checkpoint")
+    refuse_existing(path, overwrite)
+    blocks = Blocks(as_paths(data), lookahead, result_share)
+    job = {
+        "positions": blocks.counts,
+        "width": width,
+        "epochs": epochs,
+        "rate": rate,
+        "lookahead": lookahead,
+        "result_share": result_share,
+        "start": start and fingerprint(start),
+        "seed": seed,
+    }
+    with ThreadPoolExecutor(threads, thread_name_prefix="chesscore") as pool:
+        model, rounds = Model(width, threads, pool), []
+        if checkpoint.exists() and not overwrite:
+            rounds = [Round(*fields) for fields in load_checkpoint(checkpoint, job, model)]
+        elif start:
+            model.copy_from(start)
+        else:
+            model.randomise(np.random.default_rng(seed))
+        course = _Course(blocks, model, epochs, rate, seed, progress)
+        while len(rounds) < course.round_count:
+            rounds.append(course.run_round(len(rounds)))
+            save_checkpoint(checkpoint, job, model, [dataclasses.astuple(one) for one in rounds])
+    network = model.quantised()
+    network.save(path, overwrite=overwrite)
+    checkpoint.unlink()
+    return Training(network, rounds)
+
+
+@dataclasses.dataclass
+class _Course:
+    """The order in which the data is learnt, which depends only on the seed."""
+
+    blocks: Blocks
+    model: Model
+    epochs: int
+    rate: float
+    seed: int
+    progress: Progress | None
+
+    def __post_init__(self) -> None:
+        positions = len(self.blocks.training) * self.blocks.size
+        self._rounds_per_epoch = -(-positions // _ROUND_POSITIONS)
+        self.round_count = self.epochs * self._rounds_per_epoch
+        self._batch = max(16, min(_LARGEST_BATCH, positions // _FEWEST_BATCHES))
+        self._total = self.epochs * positions
+        self._held_out = self.blocks.read(self.blocks.held_out)
+
+    def _examples(self, number: int) -> Examples:
+        epoch, part = divmod(number, self._rounds_per_epoch)
+        order = np.random.default_rng([self.seed, epoch]).permutation(self.blocks.training)
+        examples = self.blocks.read(order[part :: self._rounds_per_epoch])
+        return examples.shuffled(np.random.default_rng([self.seed, epoch, part + 1]))
+
+    def run_round(self, number: int) -> Round:
+        started, error = time.perf_counter(), 0.0
+        examples = self._examples(number)
+        for first in range(0, len(examples), self._batch):
+            share_done = (number + first / len(examples)) / self.round_count
+            batch = examples[first : first + self._batch]
+            error += self.model.step(batch, self.rate * _rate(share_done))
+            if self.progress:
+                self.progress(round(share_done * self._total), self._total)
+        validation_loss = self.model.error(self._held_out) / len(self._held_out)
+        seconds = time.perf_counter() - started
+        return Round(len(examples), seconds, error / len(examples), validation_loss)

@@ -1,0 +1,173 @@
+import json
+import shlex
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from support import SAMPLES, is_running, line_count, program, start_command, wait_until
+
+from chesscore import Board, pgn, search
+from chesscore.search import matches
+from chesscore.search.matches import Adjudication, Control, Side, Sprt
+
+RIVALS = Path(__file__).with_name("rivals.py")
+QUICK = Control(nodes=500)
+
+
+def test_a_round_robin_and_its_games(chesscore_command, tmp_path):
+    (openings := tmp_path / "book.pgn").write_bytes(b"\xef\xbb\xbf1. e4 e5 *\r\n\r\n1. d4 d5 *\r\n")
+    sides = ["best", "minimax", 'random,name=The "Dice"']
+    arguments = ["--games", 4, "--nodes", 500, "--openings", openings, "--pgn", tmp_path / "m.pgn"]
+    result = json.loads(
+        chesscore_command("match", *sides, *arguments, "--concurrency", 2, "--json").out
+    )
+    assert next(iter(result["points"].items())) == ("best", 8)
+    assert result["pairings"][0]["pairs"] == [0, 0, 0, 0, 2]
+    games = list(pgn.read_games(tmp_path / "m.pgn"))
+    assert len({(g.headers["White"], g.headers["Black"], g.next().san()) for g in games}) == 12
+    assert 'The "Dice"' in {game.headers["White"] for game in games}
+    for game in games:
+        assert game.end().board().result(claim_draw=True) == game.headers["Result"]
+    refused = chesscore_command("match", *sides, *arguments)
+    assert (refused.status, "exists" in refused.err) == (2, True)
+
+
+def test_a_gauntlet_is_repeatable_whatever_the_concurrency():
+    sides = ["feaster", "random", "random"]
+    one, two = (matches.play(sides, 6, gauntlet=True, seed=3, concurrency=n) for n in (1, 2))
+    assert list(one.scores) == [("feaster", "random"), ("feaster", "random (2)")]
+    assert one.scores == two.scores
+    assert sorted(game.reason for game in one.games) == sorted(game.reason for game in two.games)
+
+
+@pytest.mark.unsanitized
+def test_chess960_against_a_uci_engine_on_the_clock():
+    stockfish = Side(program("stockfish"), {"Hash": 1}, "SF", Control(60, moves=5, depth=4))
+    standings = matches.play([stockfish, "feaster"], 2, chess960=True, adjudication=Adjudication())
+    assert standings.score.wins == 2
+    assert '[Variant "Chess960"]' in standings.games[0].pgn
+    assert '[WhiteTimeControl "5/60"]' in standings.games[0].pgn
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    ("engine", "reason"),
+    [
+        (f"{RIVALS}:Raises", "Black crashed: ZeroDivisionError"),
+        (f"{RIVALS}:cheats", "White made an illegal move: the player chose a1h8"),
+        (f"{RIVALS}:dies", "status 9; it last said 'out of memory'"),
+        (f"{RIVALS}:hangs,tc=0.1", "White hung"),
+        (f"{RIVALS}:dawdles,tc=0.25", "White ran out of time"),
+        (shlex.join([sys.executable, "-P", str(RIVALS), "e2e5"]), "the engine played 'e2e5'"),
+        (shlex.join([sys.executable, "-P", str(RIVALS), "0000"]), "it passed"),
+    ],
+)
+def test_misbehaviour_loses_the_game_and_the_match_goes_on(engine, reason):
+    standings = matches.play([engine, "best"], 2, control=QUICK, openings=[Board()])
+    assert standings.score.losses == 2
+    [game, *_] = [game for game in standings.games if reason in game.reason]
+    assert game.is_forfeit
+    assert game.reason in game.pgn
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["best"], "from 2 to 100 sides"),
+        (["best", "bset"], "bset is not a built-in player"),
+        (["best", "no_such_module:Bot"], "No module named 'no_such_module'"),
+        (["best", "best,Hash=1"], "no option 'Hash'"),
+        (["best", "best,level=11"], "level must be from 1 to 10"),
+        (["best", "random,level=1"], "only best takes"),
+        (["best", "best,nodes=many"], "best,nodes=many: "),
+        (["best", "best", "--tc", "fast"], "expected a clock"),
+        (["best", "best", "--rule", "resign=1"], "--rule needs"),
+        (["best", "best", "--sprt", 5, 0], "elo0 must be below elo1"),
+        (["best", "best", "best", "--sprt", 0, 5], "exactly two sides"),
+        (["best", "best", "--openings", __file__], "line 1"),
+    ],
+)
+def test_bad_input(chesscore_command, arguments, complaint):
+    result = chesscore_command("match", *arguments)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert complaint in result.err
+
+
+@pytest.mark.parametrize(
+    ("scores", "move", "result"),
+    [
+        ([700] * 6, 20, "1-0"),
+        ([-900] * 6, 20, "0-1"),
+        ([700, None] * 6, 20, None),
+        ([900, -900] * 3, 20, None),
+        ([5, -10] * 8, 35, "1/2-1/2"),
+        ([5, -10] * 8, 34, None),
+        ([], 251, "1/2-1/2"),
+    ],
+)
+def test_adjudication(scores, move, result):
+    assert (Adjudication().decide(scores, move) or [None])[0] == result
+
+
+def test_a_sequential_test_stops_at_its_verdict(chesscore_command, tmp_path):
+    arguments = ["match", "random", "easy", "--sprt", 0, 50, "--journal", tmp_path / "j"]
+    first = chesscore_command(*arguments).out
+    assert "H0 is accepted" in first
+    assert chesscore_command(*arguments).out == first
+    assert line_count(tmp_path / "j") < 40
+
+
+@pytest.mark.unsanitized
+def test_ctrl_c_ends_a_match_and_its_engines_at_once(tmp_path):
+    journal = tmp_path / "j"
+    sides = [f"{RIVALS}:hangs", "best"]
+    with start_command(
+        "match", *sides, "--tc", 600, "--concurrency", 2, "--journal", journal
+    ) as run:
+        wait_until(lambda: len(children_of(run.pid)) == 2)
+        engines = children_of(run.pid)
+        run.send_signal(signal.SIGINT)
+        assert run.wait(5) == 130
+    assert not any(map(is_running, engines))
+    assert line_count(journal) == 1
+
+
+def children_of(pid):
+    def parent(stat):
+        try:
+            return int(stat.read_text().rpartition(")")[2].split()[1])
+        except OSError:
+            return None
+
+    return [stat.parent.name for stat in Path("/proc").glob("[0-9]*/stat") if parent(stat) == pid]
+
+
+def test_a_format_1_journal_resumes_and_mends_its_pgn(tmp_path):
+    journal, games = shutil.copy(SAMPLES / "match-format-1.journal", tmp_path), tmp_path / "m.pgn"
+    settings = {"journal": journal, "pgn": games, "adjudication": Adjudication(max_moves=8)}
+    first = matches.play(["feaster", "random"], 2, **settings)
+    assert '[Date "2026.12.25"]' in first.games[0].pgn
+    games.write_bytes(games.read_bytes()[:-30])
+    assert matches.play(["feaster", "random"], 6, **settings).games[:2] == first.games
+    assert [g.headers["Round"] for g in pgn.read_games(games)] == "1.1 1.2 2.1 2.2 3.1 3.2".split()
+    with pytest.raises(ValueError, match="another job: its side 2"):
+        matches.play(["feaster", "drunk"], 6, **settings)
+
+
+@pytest.mark.unsanitized
+def test_a_match_on_dask(cluster):
+    settings = {"control": QUICK, "sprt": Sprt(0, 100), "scheduler": cluster.address}
+    assert matches.play(["best", f"{RIVALS}:first_move"], 100, **settings).verdict == "H1"
+
+
+def test_low_levels_lose_to_higher_ones_and_are_seeded():
+    for level in (1, 3):
+        sides = [f"best,level={level + 2}", f"best,level={level}"]
+        assert matches.play(sides, 10, control=Control(time=60)).score.share >= 0.8
+    first, again, other = (
+        [player.choose(Board()) for _ in range(8)]
+        for player in (search.player("best", seed, level=1) for seed in (1, 1, 2))
+    )
+    assert first == again != other

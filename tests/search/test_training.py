@@ -1,0 +1,204 @@
+import json
+import shutil
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from support import SAMPLES, data_file, line_count, start_command, wait_until
+
+from chesscore import Board, search
+from chesscore._kernels import available_kernels, network_kernel
+from chesscore.search import matches, training
+from chesscore.search.training._model import Model
+from chesscore.search.training._samples import learn
+from chesscore.search.training._sources import Blocks
+
+SAMPLE = SAMPLES / "positions-format-1.data"
+TOY = {"nodes": 30, "evaluate": "classical"}
+
+
+class Interrupted(Exception):
+    pass
+
+
+def interrupt_at(share):
+    def progress(done, total):
+        if done >= share * total:
+            raise Interrupted
+
+    return progress
+
+
+def rows(path):
+    return sorted(record.tobytes() for record in training.read_data(path))
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    path = tmp_path_factory.mktemp("selfplay") / "toy.data"
+    return SimpleNamespace(path=path, count=training.selfplay(path, 1200, threads=2, **TOY))
+
+
+@pytest.mark.unsanitized
+def test_from_self_play_to_a_match_at_toy_size(played, chesscore_command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    search.Weights().save("material.json")
+    arguments = ["-o", "tuned.json", "--start", "material.json", "--iterations", 25, "--json"]
+    tuned = json.loads(chesscore_command("tune", played.path, *arguments).out)
+    assert tuned["loss_after"] < 0.9 * tuned["loss_before"]
+    arguments = ["-o", "toy.net", "--width", 32, "--epochs", 12, "--plot", "loss.svg", "--json"]
+    rounds = json.loads(chesscore_command("train", played.path, *arguments, "--threads", 2).out)[
+        "rounds"
+    ]
+    assert rounds[-1]["validation_loss"] < 0.7 * rounds[0]["validation_loss"]
+    assert "<svg" in (tmp_path / "loss.svg").read_text()
+    for stronger, weaker in [("tuned.json", "best,evaluate=material.json"), ("toy.net", "minimax")]:
+        sides = [f"best,evaluate={stronger}", weaker]
+        assert (
+            matches.play(sides, 20, control=matches.Control(nodes=600), concurrency=2).score.share
+            > 0.7
+        )
+
+
+def test_records_are_quiet_positions_with_legal_moves_and_fitting_results():
+    records = training.read_data(SAMPLE)
+    assert (len(records), records.itemsize) == (300, 32)
+    for record in records:
+        board, move = training.board_of(record), int(record["move"])
+        assert board.is_valid()
+        assert not board.is_check()
+        assert board.color_at(move & 63) == board.turn == (record["ply"] % 2 == 0)
+        assert board.color_at(move >> 6 & 63) != (not board.turn)
+
+
+@pytest.mark.unsanitized
+def test_scores_foretell_results(played):
+    records = training.read_data(played.path)
+    assert len(records) == played.count
+    assert np.corrcoef(records["score"].clip(-500, 500), records["result"])[0, 1] > 0.5
+
+
+def test_self_play_resumes_and_extends_to_the_same_games(tmp_path):
+    whole, broken = tmp_path / "whole.data", tmp_path / "broken.data"
+    training.selfplay(whole, 100, threads=2, **TOY)
+    with pytest.raises(Interrupted):
+        training.selfplay(broken, 75, progress=interrupt_at(0.5), **TOY)
+    with open(broken, "ab") as file:
+        file.write(b"half a task")
+    training.selfplay(broken, 100, **TOY)
+    assert rows(broken) == rows(whole)
+    with pytest.raises(ValueError, match="another job: its seed"):
+        training.selfplay(broken, 100, seed=1, **TOY)
+    training.selfplay(broken, 1, seed=1, overwrite=True, **TOY)
+    assert len(rows(broken)) < len(rows(whole)) / 2
+
+
+@pytest.mark.unsanitized
+def test_killed_self_play_is_finished_on_dask(cluster, tmp_path):
+    path, arguments = (
+        tmp_path / "a.data",
+        ["--games", 300, "--nodes", 30, "--evaluate", "classical"],
+    )
+    with start_command("selfplay", path, *arguments) as run:
+        wait_until(lambda: line_count(tmp_path / "a.data.journal") > 2)
+        run.kill()
+    training.selfplay(path, 300, scheduler=cluster.address, **TOY)
+    training.selfplay(tmp_path / "b.data", 300, threads=2, **TOY)
+    assert rows(path) == rows(tmp_path / "b.data")
+
+
+@pytest.mark.parametrize("command", ["selfplay", f"tune {SAMPLE} -o", f"train {SAMPLE} -o"])
+def test_nothing_is_overwritten_unasked(chesscore_command, tmp_path, command):
+    (mine := tmp_path / "mine").write_text("mine")
+    result = chesscore_command(*command.split(), mine)
+    assert (result.status, "--force" in result.err, mine.read_text()) == (2, True, "mine")
+    assert list(tmp_path.iterdir()) == [mine]
+
+
+def test_a_file_that_took_the_place_of_self_play_data_is_kept(tmp_path):
+    training.selfplay(path := tmp_path / "a.data", 1, **TOY)
+    shutil.copy(SAMPLE, path)
+    with pytest.raises(FileExistsError, match="does not hold"):
+        training.selfplay(path, 50, **TOY)
+    assert path.read_bytes() == SAMPLE.read_bytes()
+
+
+def test_training_resumes_to_the_same_network(tmp_path):
+    settings = {"width": 32, "epochs": 4}
+    training.train(SAMPLE, tmp_path / "whole.net", **settings)
+    with pytest.raises(Interrupted):
+        training.train(SAMPLE, tmp_path / "b.net", progress=interrupt_at(0.6), **settings)
+    with pytest.raises(ValueError, match="another run: its epochs is 4, not 5"):
+        training.train(SAMPLE, tmp_path / "b.net", width=32, epochs=5)
+    seen = []
+    training.train(
+        SAMPLE, tmp_path / "b.net", progress=lambda n, of: seen.append(n / of), **settings
+    )
+    assert seen[0] == 0.5
+    assert (tmp_path / "b.net").read_bytes() == (tmp_path / "whole.net").read_bytes()
+    assert not (tmp_path / "b.net.checkpoint").exists()
+
+
+def test_a_format_1_checkpoint_resumes(tmp_path):
+    shutil.copy(SAMPLES / "training-format-1.checkpoint", tmp_path / "a.net.checkpoint")
+    settings = {"width": 32, "epochs": 2, "rate": 0.003, "lookahead": 0.8, "result_share": 0.1}
+    first, second = training.train(SAMPLE, tmp_path / "a.net", **settings).rounds
+    assert (first.seconds, second.loss < first.loss) == (1.0, True)
+
+
+@pytest.mark.parametrize("kernel", available_kernels())
+def test_gradients_match_finite_differences(kernel):
+    model, examples = Model(32, 1, None), Blocks([SAMPLE], 0.8, 0.1).read(np.arange(8))
+    model.randomise(np.random.default_rng(1))
+    weights, raw = model.state[0], examples.records.view(np.uint8)
+    gradient = np.zeros_like(weights)
+    learn(network_kernel(kernel), 32, weights, gradient, raw, examples.targets)
+    steepest = np.argsort(-abs(gradient))
+    for index in [*steepest[:3], *steepest[40:900:60]]:
+        nudge = np.zeros_like(weights)
+        nudge[index] = 0.01
+        above, below = (
+            learn(network_kernel(kernel), 32, weights + sign * nudge, None, raw, examples.targets)
+            for sign in (1, -1)
+        )
+        assert (above - below) / 0.02 == pytest.approx(gradient[index], rel=0.02)
+
+
+def test_playing_computes_what_training_did():
+    model, examples = (
+        Model(search.Network.load().width, 1, None),
+        Blocks([SAMPLE], 0, 0).read(np.arange(20)),
+    )
+    model.copy_from(search.Network.load())
+    assert model.quantised()._weights == search.Network.load()._weights
+    boards = list(map(training.board_of, examples.records))
+    scores = np.array([search.evaluate(board) * (1 if board.turn else -1) for board in boards])
+    examples.targets[:] = 1 / (1 + np.exp(-scores / 200))
+    assert model.error(examples) / len(examples) < 2e-6
+
+
+@pytest.mark.unsanitized
+def test_tuning_to_a_pgn_file():
+    tuning = training.tune(
+        data_file("pgn/carlsen.pgn"), start=search.Weights(), positions=20_000, iterations=5
+    )
+    assert tuning.positions == 20_000
+    assert search.explain(Board(), tuning.weights)["tempo"] != 0
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (lambda data: data[:-1], "is truncated: it has 299 of 300"),
+        (lambda data: data[:20], "is truncated"),
+        (lambda data: b"PK" + data, "is n.*chesscore training data"),
+        (lambda data: data[:16] + b"\2" + data[17:], "of format 2"),
+        (lambda data: data[:104] + b"\0" + data[105:], "record 2 is not a position"),
+    ],
+)
+def test_unusable_data_is_refused_by_name(tmp_path, spoil, complaint):
+    (path := tmp_path / "spoilt.data").write_bytes(spoil(SAMPLE.read_bytes()))
+    with pytest.raises(ValueError, match=f"spoilt.data .*{complaint}"):
+        training.train(path, tmp_path / "a.net")
+    with pytest.raises(ValueError, match="spoilt"):
+        training.tune(path)
