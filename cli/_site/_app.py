@@ -1,0 +1,152 @@
+"""The routes."""
+
+import json
+import time
+import urllib.parse
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from chesscore import Piece, search, svg
+from chesscore.cli._site import _views
+from chesscore.cli._site._guard import Guard
+from chesscore.cli._site._views import Json, board_at, field, read_game
+from chesscore.cli._site._work import MAX_SECONDS, Work, Workshop
+from chesscore.perft._count import Job, children
+from chesscore.search._levels import MAX_LEVEL
+from chesscore.search._played_game import PlayedGame
+
+MAX_BODY = 1 << 20
+MAX_PERFT_DEPTH = 7
+
+Handler = Callable[[Json], Json | Response]
+
+
+async def _read_body(request: Request) -> Json:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise HTTPException(413, f"a request may have at most {MAX_BODY >> 20} MB")
+    content = json.loads(body)
+    if not isinstance(content, dict):
+        raise ValueError("expected a JSON object")
+    return content
+
+
+def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    async def answer(request: Request) -> Response:
+        try:
+            result = handler(await _read_body(request))
+        except (ValueError, OverflowError, RecursionError, ClientDisconnect) as error:
+            # An illegal move is part of playing, and browsers log any other status as a fault.
+            result = {"error": str(error)[:1000]}
+        if isinstance(result, Response):
+            return result
+        return Response(json.dumps(result), media_type="application/json")
+
+    return answer
+
+
+def _game(body: Json) -> Json:
+    game = read_game(body)
+    if "move" in body:
+        game.play(field(body, "move", str, ""))
+    return _views.game_view(game, board_at(game, body))
+
+
+def _pgn(body: Json) -> Json:
+    game = PlayedGame.from_pgn(field(body, "text", str, ""))
+    recorded = game.declared and game.declared.result
+    return {**_views.record_of(game), "tags": game.tags, "recorded": recorded}
+
+
+def _bitboards(body: Json) -> Json:
+    return _views.bitboards_view(board_at(read_game(body), body), field(body, "square", str, "a1"))
+
+
+def _think(workshop: Workshop, body: Json) -> Work:
+    game, name = read_game(body), field(body, "player", str, "best")
+    level = field(body, "level", int, MAX_LEVEL) if name == "best" else None
+    player = search.player(name, level=level, book=field(body, "book", bool, False))
+    seconds = min(field(body, "milliseconds", int, 1000) / 1000, MAX_SECONDS)
+    updates: list[Json] = []
+    think, stop = game.ask(
+        player,
+        seconds,
+        field(body, "depth", int, 0) or None,
+        lambda result: updates.append(_views.result_view(game.board, result)),
+    )
+
+    def run() -> Json:
+        result = think()
+        return {**_views.result_view(game.board, result), "move": str(result.move)}
+
+    return Work(workshop, run, stop, updates)
+
+
+def _divide(workshop: Workshop, body: Json) -> Work:
+    board, depth = board_at(read_game(body), body), field(body, "depth", int, 1)
+    if not 1 <= depth <= MAX_PERFT_DEPTH:
+        raise ValueError(f"depth must be from 1 to {MAX_PERFT_DEPTH}, not {depth}")
+    after = children(board)
+    job = Job(list(after.values()), depth - 1)
+
+    def run() -> Json:
+        started, counts = time.perf_counter(), job.run()
+        if job.stopped:
+            return {"error": f"the count was stopped after {MAX_SECONDS} s; try a smaller depth"}
+        rows = sorted(
+            [move.uci(), board.san(move), n] for move, n in zip(after, counts, strict=True)
+        )
+        return {"rows": rows, "total": sum(counts), "seconds": time.perf_counter() - started}
+
+    return Work(workshop, run, job.stop, [])
+
+
+async def _settings(request: Request) -> Response:
+    limits = {"levels": MAX_LEVEL, "perftDepth": MAX_PERFT_DEPTH}
+    return JSONResponse({"players": search.PLAYERS, **limits})
+
+
+async def _piece_styles(request: Request) -> Response:
+    rules = (
+        f'[data-piece="{symbol}"] {{ background-image: url("data:image/svg+xml,'
+        f'{urllib.parse.quote(svg.piece(Piece.from_symbol(symbol)))}"); }}\n'
+        for symbol in "PNBRQKpnbrqk"
+    )
+    return Response("".join(rules), media_type="text/css")
+
+
+async def _icon(request: Request) -> Response:
+    return Response(svg.piece(Piece.from_symbol("N")), media_type="image/svg+xml")
+
+
+def make_app(host: str, is_closing: Callable[[], bool]) -> Starlette:
+    workshop = Workshop(is_closing)
+    handlers: dict[str, Handler] = {
+        "game": _game,
+        "pgn": _pgn,
+        "setup": _views.setup_view,
+        "bitboards": _bitboards,
+        "think": lambda body: _think(workshop, body),
+        "divide": lambda body: _divide(workshop, body),
+    }
+    routes = [
+        *(
+            Route(f"/api/{name}", _endpoint(one), methods=["POST"])
+            for name, one in handlers.items()
+        ),
+        Route("/api/settings", _settings),
+        Route("/pieces.css", _piece_styles),
+        Route("/icon.svg", _icon),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guard, host)])

@@ -1,0 +1,68 @@
+// Bitboards laid over the board, and perft divide.
+import { byId, element, reporting } from "./dom.js";
+import { announce, now } from "./game.js";
+import { state } from "./saved.js";
+import { ask, follow } from "./server.js";
+
+const ONE_PIECE = "one piece's attacks";
+const choice = byId("overlay");
+let square = "a1";
+let inspected = null; // the position and square that `bitboards` are for
+let bitboards = {};
+let count = null;
+
+export const wantsSquare = () => choice.value === ONE_PIECE;
+export const overlay = () => bitboards[choice.value]?.squares;
+
+export const squarePicker = {
+  press: () => false,
+  tap(tapped) {
+    square = tapped;
+    announce();
+  },
+};
+
+const refresh = reporting(async () => {
+  const asked = inspected;
+  const answer = await ask("bitboards", { game: state.game, ply: now.view.ply, square });
+  if (asked !== inspected) return;
+  bitboards = answer;
+  if (!choice.length) choice.append(...Object.keys(answer).map((name) => element("option", {}, name)));
+  announce();
+});
+
+function showCount(summary, rows = []) {
+  byId("divide-total").textContent = summary;
+  byId("divide").replaceChildren(...rows.map(([uci, san, leaves]) => (
+    element("div", { title: san }, element("span", {}, uci), leaves.toLocaleString("en"))
+  )));
+}
+
+export function drawInspector() {
+  if (inspected?.fen !== now.view.fen) {
+    count?.abort();
+    showCount("");
+  }
+  if (inspected?.fen !== now.view.fen || inspected.square !== square) {
+    inspected = { fen: now.view.fen, square };
+    refresh();
+  }
+  byId("overlay-hint").hidden = !wantsSquare();
+  for (const base of ["hex", "decimal"]) byId(base).textContent = bitboards[choice.value]?.[base] ?? "";
+}
+
+export function setUpInspector({ perftDepth }) {
+  choice.onchange = () => announce();
+  byId("divide-depth").max = perftDepth;
+  byId("divide-form").onsubmit = reporting(async () => {
+    count?.abort();
+    count = new AbortController();
+    showCount("Counting…");
+    const request = { game: state.game, ply: now.view.ply, depth: byId("divide-depth").valueAsNumber };
+    const { rows, total, seconds } = await follow("divide", request, count.signal).catch((error) => {
+      if (error.name !== "AbortError") showCount("");
+      throw error;
+    });
+    showCount(`${total.toLocaleString("en")} leaves in ${seconds.toFixed(3)} s`, rows);
+  });
+}

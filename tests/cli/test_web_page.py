@@ -1,0 +1,209 @@
+"""The page in a real browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import SAMPLES, program
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, site):
+    errors = []
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        page = context.new_page()
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", errors.append)
+        page.on("request", lambda r: r.url.startswith((site, "blob:")) or errors.append(r.url))
+        page.goto(site)
+        expect(page.locator("#status")).to_have_text("White to move")
+        yield page
+    assert not errors
+
+
+def square(page, name):
+    return page.locator(f'[data-square="{name}"]')
+
+
+def holds(page, name, piece):
+    expect(square(page, name).locator(".piece")).to_have_attribute("data-piece", piece)
+
+
+def drag(page, move):
+    square(page, move[:2]).drag_to(square(page, move[2:]))
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def choose(page, color, **settings):
+    tab(page, "Players")
+    for name, value in settings.items():
+        field = page.locator(f'#{color}-player [name="{name}"]')
+        field.set_checked(value) if name == "book" else field.select_option(str(value))
+
+
+def load_fen(page, fen):
+    tab(page, "FEN, PGN")
+    page.fill("#fen", fen)
+    page.click("text=Load FEN")
+    expect(page.locator("#pgn")).to_have_value(re.compile(re.escape(fen)))
+
+
+def moves(page):
+    return page.locator("#history button")
+
+
+def test_two_people_drag_a_game_to_mate(page):
+    choose(page, "black", player="human")
+    tab(page, "Moves")
+    for ply, move in enumerate("e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7".split(), 1):
+        drag(page, move)
+        expect(moves(page)).to_have_count(ply)
+    expect(page.locator("#status")).to_have_text("White wins: checkmate (1-0)")
+    expect(page.locator(".check")).to_have_attribute("data-square", "e8")
+    expect(page.locator(".square.last")).to_have_count(2)
+    expect(page.locator("#near-seat .figure")).to_have_attribute("data-piece", "p")
+    moves(page).nth(1).click()
+    holds(page, "d1", "Q")
+    page.keyboard.press("ArrowRight")
+    holds(page, "c4", "B")
+    page.click("text=Play from here")
+    expect(moves(page)).to_have_text(["e4", "e5", "Bc4"])
+
+
+def test_underpromotion_castling_and_an_illegal_move(page):
+    choose(page, "black", player="human")
+    load_fen(page, "r3k2r/1P6/8/8/8/8/8/R3K2R w KQkq - 0 1")
+    square(page, "b7").click()
+    expect(page.locator(".target")).to_have_count(2)
+    square(page, "b8").click()
+    expect(page.locator("#promotion button")).to_have_count(4)
+    page.get_by_role("button", name="knight").click()
+    holds(page, "b8", "N")
+    drag(page, "e8g8")
+    holds(page, "f8", "r")
+    drag(page, "e1g1")
+    expect(page.locator("#message")).to_have_text(
+        "e1g1 castles through f1, which the rook on f8 attacks"
+    )
+    page.fill("#move", "o-o-o")
+    page.press("#move", "Enter")
+    holds(page, "d1", "R")
+    expect(page.locator("#message")).to_be_hidden()
+
+
+def test_undo_cancels_a_search(page):
+    choose(page, "black", level=10, milliseconds=30000, book=False)
+    for _ in range(5):  # more than the server would run at once
+        drag(page, "e2e4")
+        expect(page.locator("#status")).to_have_text("Black is thinking…")
+        for figure in ("score", "depth", "nodes", "nps", "line"):
+            expect(page.locator(f"#{figure}")).to_contain_text(re.compile(r"\d"))
+        page.click("#undo")
+        holds(page, "e2", "P")
+        expect(page.locator("#status")).to_have_text("White to move")
+    expect(moves(page)).to_have_count(0)
+    expect(page.locator("#message")).to_be_hidden()
+
+
+def test_playing_black_and_reloading(page):
+    page.click("#new-black")
+    expect(moves(page)).to_have_count(1)
+    expect(page.locator("#line")).to_contain_text("from the book")
+    drag(page, "g8f6")
+    expect(moves(page)).to_have_count(3)
+    played = moves(page).all_text_contents()
+    page.reload()
+    expect(moves(page)).to_have_text(played)
+    expect(page.locator(".square").first).to_have_attribute("data-square", "h1")
+    page.click("#resign")
+    expect(page.locator("#status")).to_have_text("White wins: Black resigned (1-0)")
+
+
+def test_a_game_saved_in_format_1_still_opens(page):
+    saved = (SAMPLES / "page-format-1.json").read_text()
+    page.evaluate("saved => localStorage.setItem('chesscore', saved)", saved)
+    page.reload()
+    expect(moves(page)).to_have_text(["e4", "c5"])
+    expect(page.locator("#opening")).to_have_text("Sicilian Defence")
+
+
+def test_editing_a_position(page):
+    tab(page, "Editor")
+    page.click("#clear")
+    for piece, name in (("white king", "e1"), ("black king", "e8"), ("white rook", "e4")):
+        page.get_by_role("button", name=piece).click()
+        square(page, name).click()
+    page.check('#rights [name="K"]')
+    expect(page.locator("#problems li")).to_have_text(
+        [
+            "White cannot castle without its king at home and a rook on h1.",
+            "it is White's turn, but Black is in check from the rook on e4.",
+        ]
+    )
+    expect(page.locator("#use-position")).to_be_disabled()
+    drag(page, "e4h1")
+    page.click("#use-position")
+    expect(page.locator("#fen")).to_have_value("4k3/8/8/8/8/8/8/4K2R w K - 0 1")
+    expect(page.locator("#status")).to_have_text("White to move")
+
+
+def test_markup_in_a_pgn_stays_text(page, tmp_path):
+    name = "<img src=x onerror=console.error(1)><b>Zoë</b>"
+    text = f'\ufeff[White "{name}"]\r\n[Result "0-1"]\r\n\r\n1. e4 {{<script>}} e5 0-1\r\n'
+    (path := tmp_path / "game.pgn").write_bytes(text.encode())
+    tab(page, "FEN, PGN")
+    page.set_input_files("#pgn-file", path)
+    expect(page.locator("#near-seat > b")).to_have_text(name)
+    expect(page.locator("img")).to_have_count(0)
+    expect(page.locator("#status")).to_have_text("Black wins: as recorded (0-1)")
+    with page.expect_download() as download:
+        page.click("#save-pgn")
+    assert f'[White "{name}"]' in download.value.path().read_text("utf-8")
+
+
+def test_watching_two_players_finish_a_game(page):
+    load_fen(page, "8/8/8/8/4k3/8/R7/KR6 w - - 0 1")
+    choose(page, "black", player="random")
+    choose(page, "white", player="best", level=7)
+    page.click("#pause")
+    expect(page.locator("#status")).to_contain_text("(paused)")
+    played = moves(page).count()
+    page.click("#step")
+    expect(moves(page)).to_have_count(played + 1)
+    page.click("#pause")
+    expect(page.locator("#status")).to_have_text("White wins: checkmate (1-0)")
+
+
+def test_the_bitboard_inspector(page):
+    load_fen(page, "4r1k1/8/8/8/8/8/4N3/4K3 w - - 0 1")
+    tab(page, "Bitboards")
+    page.select_option("#overlay", "white pinned")
+    expect(page.locator(".overlay")).to_have_attribute("data-square", "e2")
+    page.select_option("#overlay", "black kings")
+    expect(page.locator("#decimal")).to_have_text(str(1 << 62))
+    page.select_option("#overlay", "one piece's attacks")
+    square(page, "g8").click()
+    expect(page.locator("#hex")).to_have_text("0xa0e0000000000000")
+    page.fill("#divide-depth", "1")
+    page.click("text=Perft divide")
+    expect(page.locator("#divide div")).to_have_count(4)
+
+
+def test_a_phone_needs_no_sideways_scrolling(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for button in page.get_by_role("tab").all():
+        button.click()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
