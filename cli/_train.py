@@ -10,6 +10,7 @@ from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json, rate
 from chesscore.search import Network, training
 from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE
+from chesscore.search.training._train import RATE
 
 
 @click.command("train", context_settings={"show_default": True})
@@ -17,7 +18,7 @@ from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the network.")
 @click.option("--width", type=int, metavar="N", help="Neurons for each side.  [default: 128]")
 @click.option("--epochs", default=10, metavar="N", help="Passes over the data.")
-@click.option("--rate", default=0.003, metavar="X", help="The highest learning rate.")
+@click.option("--rate", default=RATE, metavar="X", help="The highest learning rate.")
 @click.option("--lookahead", default=LOOKAHEAD, metavar="X", help="Weight of the next ply's value.")
 @click.option("--result-share", default=RESULT_SHARE, metavar="X", help="Weight of the result.")
 @click.option("--start", metavar="FILE", help="A network to go on from; 'network' is the built-in.")

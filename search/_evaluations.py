@@ -19,8 +19,6 @@ from chesscore.search._weights import Weights
 NativeEvaluation: TypeAlias = Weights | Network | StrPath | None
 Evaluation: TypeAlias = NativeEvaluation | Callable[[Board], float]
 
-DEFAULT_EVALUATION = "classical"
-
 
 @functools.cache
 def _built_in(name: str) -> Weights | Network:
@@ -31,7 +29,7 @@ def resolve(evaluation: NativeEvaluation) -> Weights | Network:
     if isinstance(evaluation, Weights | Network):
         return evaluation
     if evaluation in (None, "network", "classical"):
-        return _built_in(evaluation or DEFAULT_EVALUATION)
+        return _built_in(evaluation or "network")
     if not isinstance(evaluation, str | os.PathLike):
         raise TypeError(
             "evaluate must be Weights, a Network, a file's path or a function, "

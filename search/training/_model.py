@@ -15,7 +15,6 @@ _INPUT_ONE, _OUTPUT_ONE, _STAGES = SHAPE["input_one"], SHAPE["output_one"], SHAP
 _LARGEST_INPUT = 3.8  # 33 of these fit in 16 bits
 _LARGEST_OUTPUT = (_OUTPUT_ONE - 1) / _OUTPUT_ONE
 _MOMENTUM, _VARIANCE_MOMENTUM = 0.9, 0.995
-_WEIGHT_DECAY = 0.03
 _EPSILON = 1e-8
 
 
@@ -77,7 +76,7 @@ class Model:
         others = [self._pool.submit(work, thread) for thread in range(1, len(self._gradients))]
         return work(0) + sum(other.result() for other in others)
 
-    def step(self, batch: Examples, rate: float) -> float:
+    def step(self, batch: Examples, rate: float, decay: float) -> float:
         """Learns from a batch, and returns its summed squared error beforehand."""
         error = self.error(batch, learning=True)
         gradient, scratch = self._gradients[0], self._scratch
@@ -100,7 +99,7 @@ class Model:
         unbiased = (1 - _MOMENTUM) / (1 - _MOMENTUM**self.steps)
         unbiased /= ((1 - _VARIANCE_MOMENTUM) / (1 - _VARIANCE_MOMENTUM**self.steps)) ** 0.5
         scratch *= rate * unbiased
-        weights *= 1 - rate * _WEIGHT_DECAY
+        weights *= 1 - decay
         weights -= scratch
         rows, outputs, _ = self._parts(weights)
         rows.clip(-_LARGEST_INPUT, _LARGEST_INPUT, out=rows)

@@ -22,9 +22,13 @@ from chesscore.search.training._model import Model
 from chesscore.search.training._sources import Blocks, Examples
 
 DEFAULT_WIDTH = 128
+RATE = 0.005
 _ROUND_POSITIONS = 4_000_000  # read, shuffled and learnt between checkpoints
 _LARGEST_BATCH = 4096
 _FEWEST_BATCHES = 50
+# What the data does not keep renewing fades within about an epoch, however much data there is.
+_DECAY_PER_EPOCH = 1.0
+_DECAY_POSITIONS = 1_000_000
 _WARM_UP = 0.02
 _LAST_RATE = 0.01  # of the first
 
@@ -76,7 +80,7 @@ def train(
     *,
     width: int | None = None,
     epochs: int = 10,
-    rate: float = 0.003,
+    rate: float = RATE,
     lookahead: float = LOOKAHEAD,
     result_share: float = RESULT_SHARE,
     start: Network | None = None,
@@ -146,6 +150,7 @@ class _Course:
         self._rounds_per_epoch = -(-positions // _ROUND_POSITIONS)
         self.round_count = self.epochs * self._rounds_per_epoch
         self._batch = max(16, min(_LARGEST_BATCH, positions // _FEWEST_BATCHES))
+        self._decay = _DECAY_PER_EPOCH * self._batch / max(positions, _DECAY_POSITIONS)
         self._total = self.epochs * positions
         self._held_out = self.blocks.read(self.blocks.held_out)
 
@@ -161,7 +166,8 @@ class _Course:
         for first in range(0, len(examples), self._batch):
             share_done = (number + first / len(examples)) / self.round_count
             batch = examples[first : first + self._batch]
-            error += self.model.step(batch, self.rate * _rate(share_done))
+            pace = _rate(share_done)
+            error += self.model.step(batch, pace * self.rate, pace * self._decay)
             if self.progress:
                 self.progress(round(share_done * self._total), self._total)
         validation_loss = self.model.error(self._held_out) / len(self._held_out)
