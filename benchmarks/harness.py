@@ -12,10 +12,15 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from chesscore.search.matches import Score
 
 DOCS = Path(__file__).parents[1] / "docs"
 PERFORMANCE = DOCS / "performance.md"
+OPENINGS = "openings/8moves_v3-3000.pgn"
+SCORE_HEADINGS = ["Games", "Score", "Elo (95%)"]
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -84,6 +89,15 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Markdown, with every column but the first aligned right."""
     rule = ["---", *["---:"] * (len(headings) - 1)]
     return "\n".join(f"| {' | '.join(row)} |" for row in [headings, rule, *rows])
+
+
+def score_cells(score: "Score") -> list[str]:
+    low, high = score.elo_bounds
+    return [
+        f"{score.games} (+{score.wins} ={score.draws} -{score.losses})",
+        f"{score.share:.1%} ±{100 * score.share_error:.1f}",
+        f"{score.elo:+.0f} ({low:+.0f} to {high:+.0f})",
+    ]
 
 
 def data_file(name: str) -> Path:

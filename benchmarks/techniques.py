@@ -1,48 +1,40 @@
 """Whether each search technique gains: paired games at a fixed node count, with it and without."""
 
-import chess
-import games
 import harness
 
-import chesscore
-from chesscore.search import Searcher
+from chesscore.search import Searcher, matches
 from chesscore.search._tree import TECHNIQUES
 
 NODES = 3_000
 # These only start at depths that a smaller search does not reach.
-DEEP_NODES = {"singular extension": 16_000, "aspiration windows": 6_000}
+DEEP_NODES = {"singular extension": 10_000, "aspiration windows": 6_000}
 
 
-def side(nodes: int, without: int) -> games.Side:
+def __getattr__(name: str) -> Searcher:
+    """A match loads ``without_N`` as a Python player: the search with those flags off."""
+    if not name.startswith("without_"):
+        raise AttributeError(name)
     searcher = Searcher(hash_mb=2)
-    searcher._without = without
-    board = chesscore.Board()
-
-    def choose(refereed: chess.Board) -> tuple[chess.Move | None, int | None]:
-        for move in refereed.move_stack[len(board.move_stack) :]:
-            board.push_uci(move.uci())
-        result = searcher.search(board, nodes=nodes)
-        return chess.Move.from_uci(str(result.move)), result.score.white().score(mate_score=30_000)
-
-    return choose
+    searcher._without = int(name.removeprefix("without_"))
+    return searcher
 
 
 def main() -> None:
     parser = harness.argument_parser(__doc__, rounds=100)
     parser.add_argument("--only", choices=TECHNIQUES, action="append")
-    options = parser.parse_args()
-    starts = list(games.openings(options.rounds))
-    rows = []
+    options, rows = parser.parse_args(), []
     for name in options.only or TECHNIQUES:
-        nodes, flag = DEEP_NODES.get(name, NODES), TECHNIQUES[name]
-        pairs = [
-            games.play(start, side(nodes, 0), side(nodes, flag))
-            + (1 - games.play(start, side(nodes, flag), side(nodes, 0)))
-            for start in starts
-        ]
-        rows.append([name, f"{nodes:,}", games.share(pairs)])
-        print(*rows[-1], flush=True)
-    table = harness.table(["Technique", "Nodes a move", f"Score in {2 * len(starts)} games"], rows)
+        nodes = DEEP_NODES.get(name, NODES)
+        standings = matches.play(
+            [matches.Side(f"{__file__}:without_{flags}") for flags in (0, TECHNIQUES[name])],
+            2 * options.rounds,
+            control=matches.Control(nodes=nodes),
+            openings=harness.data_file(harness.OPENINGS),
+            adjudication=matches.Adjudication(),
+            concurrency=2,
+        )
+        rows.append([name, f"{nodes:,}", *harness.score_cells(standings.score)])
+    table = harness.table(["Technique", "Nodes a move", *harness.SCORE_HEADINGS], rows)
     harness.publish("techniques", [table], options.write)
 
 

@@ -1,4 +1,4 @@
-"""Writing a user's file whole or not at all."""
+"""Users' files: written whole or not at all, and read only in a format that is known."""
 
 import contextlib
 import errno
@@ -8,6 +8,13 @@ from pathlib import Path
 from typing import IO
 
 from chesscore._textfiles import StrPath
+
+
+def check_version(path: object, noun: str, found: object, known: int) -> None:
+    if found != known:
+        raise ValueError(
+            f"{path} is a {noun} of format {found!r:.40}, and this chesscore reads format {known}"
+        )
 
 
 def refuse_existing(path: StrPath, overwrite: bool) -> None:

@@ -101,5 +101,5 @@ def _results(place: _Local | _Cluster, tasks: Iterator[tuple[int, Any]]) -> Iter
         # A signal delivered to another thread would not end an unlimited wait.
         for future in wait(pending, timeout=0.1, return_when=FIRST_COMPLETED).done:
             if future.cancelled():
-                raise ConnectionError("the cluster dropped a task; run again to resume")
+                raise ConnectionError("the Dask scheduler has gone, or has cancelled the job")
             yield pending.pop(future), future.result()

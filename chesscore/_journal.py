@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, Self
 
+from chesscore._files import check_version
 from chesscore._textfiles import StrPath
 
 FORMAT = "chesscore journal"
@@ -38,7 +39,11 @@ class Journal:
     def __init__(self, path: StrPath | None, job: Mapping[str, Any]) -> None:
         self.results: dict[int, Any] = {}
         self._path = path
-        self._header = {"format": FORMAT, "version": VERSION, "job": json.loads(json.dumps(job))}
+        self._header: dict[str, Any] = {
+            "format": FORMAT,
+            "version": VERSION,
+            "job": json.loads(json.dumps(job)),
+        }
         self._file = None if path is None else open(path, "a+b")  # noqa: SIM115
         try:
             self._resume()
@@ -54,35 +59,36 @@ class Journal:
         except BlockingIOError:
             raise ValueError(f"{self._path} is in use by a job that is still running") from None
         file.seek(0)
-        has_header, whole, ending = False, 0, b"\n"
+        job, whole, ending = None, 0, b"\n"
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
             if not line.strip():
                 continue
-            if not has_header:
+            if job is None:
                 if json.dumps(self._header).encode()[:-1].startswith(line):  # torn as it began
                     break
-                self._check_header(_parse(line))
-                has_header = True
+                job = self._job_in(_parse(line))
             elif not self._accept(_parse(line)):
                 if file.read(MAX_LINE_LENGTH).strip():
                     raise ValueError(f"{self._path}, line {number}: the entry is damaged")
                 break  # torn by a crash: that task runs again
             whole, ending = file.tell(), line[-1:]
-        file.truncate(whole)
-        if ending != b"\n":
-            file.write(b"\n")
-        if not has_header:
+        if job is not None and self.results:
+            self._check_job(job)
+            file.truncate(whole)
+            file.write(b"" if ending == b"\n" else b"\n")
+        else:  # nothing is lost, so a mistyped command does not tie up its journal
+            file.truncate(0)
             self._write(self._header)
 
-    def _check_header(self, header: dict[str, Any]) -> None:
-        theirs, ours = header.get("job"), self._header["job"]
-        if header.get("format") != FORMAT or not isinstance(theirs, dict):
+    def _job_in(self, header: dict[str, Any]) -> dict[str, Any]:
+        job = header.get("job")
+        if header.get("format") != FORMAT or not isinstance(job, dict):
             raise ValueError(f"{self._path} is not a chesscore journal")
-        if header.get("version") != VERSION:
-            raise ValueError(
-                f"{self._path} is a journal of format {header.get('version')}, "
-                f"and this chesscore reads format {VERSION}"
-            )
+        check_version(self._path, "journal", header.get("version"), VERSION)
+        return job
+
+    def _check_job(self, theirs: dict[str, Any]) -> None:
+        ours = self._header["job"]
         for name in {**ours, **theirs}:
             if theirs.get(name) != ours.get(name):
                 raise ValueError(

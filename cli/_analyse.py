@@ -46,6 +46,7 @@ def _as_json(board: Board, result: search.Result) -> dict[str, object]:
 @click.option("--time", type=float, metavar="SECONDS", help="How long to search.  [default: 3]")
 @click.option("--depth", type=int, metavar="PLIES", help="How deep to search.")
 @click.option("--multipv", default=1, metavar="N", help="How many best lines to find.")
+@_options.evaluate_option
 @_options.threads_option
 @_options.search_hash_option
 @_options.chess960_option
@@ -56,6 +57,7 @@ def command(
     time: float | None,
     depth: int | None,
     multipv: int,
+    evaluate: str | None,
     threads: int,
     hash_mb: int,
     chess960: bool,
@@ -63,7 +65,7 @@ def command(
 ) -> None:
     """Search a position. Scores are for White, and Ctrl-C ends the search early."""
     board = _options.set_up_board(fen, moves, chess960)
-    searcher = search.Searcher(hash_mb, threads)
+    searcher = search.Searcher(hash_mb, threads, evaluate)
 
     def show(result: search.Result) -> None:
         if result.depth == 1:

@@ -1,10 +1,20 @@
 """Options that several commands share."""
 
+import logging
 import re
 
 import click
 
 from chesscore import STARTING_FEN, Board
+
+
+def _quieten_dask(context: click.Context, _: click.Parameter, address: str | None) -> str | None:
+    """It logs tracebacks when it loses its scheduler, which the job reports in one line."""
+    if address is not None:
+        logging.disable(logging.ERROR)
+        context.call_on_close(lambda: logging.disable(logging.NOTSET))
+    return address
+
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 threads_option = click.option(
@@ -17,7 +27,10 @@ journal_option = click.option(
     "--journal", metavar="FILE", help="Record finished work here, and resume from it."
 )
 scheduler_option = click.option(
-    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on the Dask cluster with this scheduler.",
+    callback=_quieten_dask,
 )
 protocol_option = click.option(
     "--protocol",

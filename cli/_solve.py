@@ -4,8 +4,7 @@ import click
 
 from chesscore import search
 from chesscore.cli import _options
-from chesscore.cli._analyse import score_text
-from chesscore.cli._output import print_json, progress_bar
+from chesscore.cli._output import print_json, progress_bar, score_text
 from chesscore.search._problems import read_problems
 from chesscore.search._request import MAX_MATE
 
@@ -14,18 +13,25 @@ from chesscore.search._request import MAX_MATE
 @click.argument("file")
 @click.option("--time", type=float, metavar="SECONDS", help="For each position.  [default: 1]")
 @click.option("--depth", type=int, metavar="PLIES", help="How deep to search each position.")
+@_options.evaluate_option
 @_options.threads_option
 @_options.search_hash_option
 @_options.json_option
 def command(
-    file: str, time: float | None, depth: int | None, threads: int, hash_mb: int, as_json: bool
+    file: str,
+    time: float | None,
+    depth: int | None,
+    evaluate: str | None,
+    threads: int,
+    hash_mb: int,
+    as_json: bool,
 ) -> None:
     """Search each position of an EPD test suite, and check it against bm, am or dm.
 
     Lines that cannot be read are named and skipped.
     """
     problems, faults = read_problems(file)
-    searcher = search.Searcher(hash_mb, threads)
+    searcher = search.Searcher(hash_mb, threads, evaluate)
     seconds = 1.0 if time is None and depth is None else time
     for fault in faults:
         click.echo(f"skipped {fault}", err=True)

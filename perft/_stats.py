@@ -39,6 +39,11 @@ def _work(tally: Tally, boards: list[Board]) -> None:
         tally.add(board)
 
 
+def _stop(tallies: list[Tally]) -> None:
+    for tally in tallies:
+        tally.stop()
+
+
 def stats(board: Board, depth: int, *, threads: int = 1) -> list[Stats]:
     """A row for each depth from 1 to `depth`. Every move is made, so it is slower than `count`."""
     board, depth = snapshot(board), check_depth(depth, least=1)
@@ -48,7 +53,7 @@ def stats(board: Board, depth: int, *, threads: int = 1) -> list[Stats]:
     if depth > 1:
         boards, tallies = list(children(board).values()), [Tally(depth - 1) for _ in range(threads)]
         jobs = [functools.partial(_work, tally, boards) for tally in tallies]
-        run_together(jobs, lambda: [tally.stop() for tally in tallies])
+        run_together(jobs, functools.partial(_stop, tallies))
         for parts in zip(*(tally.totals() for tally in tallies), strict=True):
             rows.append({name: sum(part[name] for part in parts) for name in parts[0]})
     return [Stats(ply, **row) for ply, row in enumerate(rows, 1)]

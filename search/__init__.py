@@ -1,5 +1,8 @@
 """A strong search, evaluations that you own, simple opponents, and UCI."""
 
+import importlib as _importlib
+import typing as _typing
+
 from chesscore._score import Cp, Mate, MateGiven, PovScore, Score
 from chesscore.search._book import Book
 from chesscore.search._evaluations import evaluate, explain
@@ -9,6 +12,18 @@ from chesscore.search._result import Line, Result
 from chesscore.search._searcher import Searcher, best_move
 from chesscore.search._uci import serve_uci
 from chesscore.search._weights import Weights
+
+if _typing.TYPE_CHECKING:
+    from chesscore.search import matches as matches
+    from chesscore.search import training as training
+else:
+
+    def __getattr__(name):
+        """Loads a subpackage on first use."""
+        if name in {"matches", "training"}:
+            return _importlib.import_module(f"chesscore.search.{name}")
+        raise AttributeError(f"module 'chesscore.search' has no attribute {name!r}")
+
 
 __all__ = [
     "PLAYERS",

@@ -77,9 +77,13 @@ cdef void count_features(
 ) noexcept nogil
 
 
+cdef inline bint has_bare_king(const Position* position) noexcept nogil:
+    return not several(position.colors[0]) or not several(position.colors[1])
+
+
 cdef inline int with_endgame_knowledge(const Position* position, int score) noexcept nogil:
     """A network's score for the side to move, helped where games teach it too little."""
-    if rarely(not several(position.colors[0]) or not several(position.colors[1])):
+    if rarely(has_bare_king(position)):
         score = bare_king_score(position, score)
     return max(-<int>MAX_EVALUATION, min(<int>MAX_EVALUATION, score))
 

@@ -28,13 +28,13 @@ def _built_in(name: str) -> Weights | Network:
 def resolve(evaluation: NativeEvaluation) -> Weights | Network:
     if isinstance(evaluation, Weights | Network):
         return evaluation
-    if evaluation in (None, "network", "classical"):
-        return _built_in(evaluation or "network")
-    if not isinstance(evaluation, str | os.PathLike):
+    if not isinstance(evaluation, str | os.PathLike | None):
         raise TypeError(
             "evaluate must be Weights, a Network, a file's path or a function, "
             f"not {type(evaluation).__name__}"
         )
+    if evaluation is None or evaluation in ("network", "classical"):
+        return _built_in(evaluation or "network")
     with open(evaluation, "rb") as file:
         is_network = NETWORK_FILE.opens(file.read(HEADER_SIZE))
     return Network.load(evaluation) if is_network else Weights.load(evaluation)

@@ -3,6 +3,7 @@
 import struct
 from dataclasses import dataclass
 
+from chesscore._files import check_version
 from chesscore._textfiles import StrPath
 
 _LAYOUT = struct.Struct("<16sIIQ")
@@ -28,11 +29,7 @@ class FileKind:
         if len(start) < HEADER_SIZE:
             raise ValueError(f"{path} is truncated")
         _, version, first, second = _LAYOUT.unpack_from(start)
-        if version != self.version:
-            raise ValueError(
-                f"{path} is a {self.noun} of format {version}, "
-                f"and this chesscore reads format {self.version}"
-            )
+        check_version(path, self.noun, version, self.version)
         return first, second
 
 

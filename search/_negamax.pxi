@@ -4,7 +4,9 @@
 
 cdef enum:  # margins are in centipawns, depths in plies
     STAND_PAT_DEPTH = 7
-    STAND_PAT_MARGIN = 85  # for each ply
+    STAND_PAT_MARGIN = 65  # for each ply
+    RAZOR_DEPTH = 3
+    RAZOR_MARGIN = 250
     NULL_MOVE_DEPTH = 3
     NULL_MOVE_LEAD = 180  # for each extra ply of reduction
     FUTILITY_DEPTH = 7
@@ -12,11 +14,14 @@ cdef enum:  # margins are in centipawns, depths in plies
     FUTILITY_MARGIN = 100
     DELTA_MARGIN = 160
     LATE_MOVE_DEPTH = 7
+    BAD_HISTORY_DEPTH = 4
+    BAD_HISTORY = -3500  # for each ply
     SEE_DEPTH = 8
-    SEE_QUIET_MARGIN = 70
+    SEE_QUIET_MARGIN = 25  # times the square of the depth
     SEE_NOISY_MARGIN = 110
-    SINGULAR_DEPTH = 7
+    SINGULAR_DEPTH = 5
     SINGULAR_MARGIN = 2
+    DOUBLE_EXTENSION_MARGIN = 20
     HISTORY_PER_PLY = 9000
     MAX_TRIED = 32
 
@@ -47,13 +52,20 @@ cdef inline Entry look_up(const Context* context, const Frame* frame) noexcept n
     return entry
 
 
+cdef inline Entry look_up_later(Context* context, Frame* frame) noexcept nogil:
+    """The entry is still on its way from memory, so the network's sums cost nothing now."""
+    if context.net:
+        update_sums(context, frame)
+    return look_up(context, frame)
+
+
 cdef inline void store(
     const Context* context, const Frame* frame, MoveCode move, int score, int depth, int bound
 ) noexcept nogil:
     remember(
         &context.table,
         frame.position.key ^ context.table_salt,
-        Entry(move, shift_mate(score, frame.ply), frame.evaluation, depth, bound),
+        Entry(move, shift_mate(score, frame.ply), frame.raw_evaluation, depth, bound),
     )
 
 
@@ -77,9 +89,10 @@ cdef inline bint cuts_off(
 cdef inline int estimate(Context* context, Frame* frame, Entry entry) noexcept nogil:
     """Sets the frame's static evaluation, and returns it as corrected by any stored score."""
     if frame.in_check:
-        frame.evaluation = NO_SCORE
+        frame.evaluation = frame.raw_evaluation = NO_SCORE
         return -INFINITE
-    frame.evaluation = entry.evaluation if bound_of(entry) else evaluate_frame(context, frame)
+    frame.raw_evaluation = entry.evaluation if bound_of(entry) else evaluate_frame(context, frame)
+    frame.evaluation = corrected(context, frame, frame.raw_evaluation)
     if settles(entry, frame.evaluation) and not is_mate(entry.score):
         return entry.score
     return frame.evaluation
@@ -107,7 +120,7 @@ cdef int quiesce(Context* context, Frame* frame, int alpha, int beta) noexcept n
     if frame.ply >= MAX_PLY:
         return 0
     context.selective_depth = max(context.selective_depth, frame.ply)
-    cdef Entry entry = look_up(context, frame)
+    cdef Entry entry = look_up_later(context, frame)
     if beta - alpha == 1 and cuts_off(context, frame, entry, 0, beta):
         return entry.score
     cdef int best = estimate(context, frame, entry), score
@@ -152,21 +165,33 @@ cdef int quiesce(Context* context, Frame* frame, int alpha, int beta) noexcept n
 cdef inline int cut_before_moving(
     Context* context, Frame* frame, int guess, int beta, int depth, bint improving
 ) noexcept nogil:
-    """A score if the position is so good that no move need be searched, else NO_SCORE."""
+    """A score if the position is so lopsided that no move need be searched, else NO_SCORE."""
+    cdef bint has_pieces = several(officers(&frame.position))
     cdef int score
     # Reverse futility: this far ahead near the horizon, the lead will hold.
     if depth <= STAND_PAT_DEPTH and uses(context, FUTILITY):
         if guess - STAND_PAT_MARGIN * (depth - improving) - 15 >= beta and not is_stalemate(frame):
             return (guess + beta) // 2
 
+    # Razoring: this far behind, only a capture could help. With few pieces, quiet moves decide.
+    if depth <= RAZOR_DEPTH and guess + RAZOR_MARGIN * depth < beta and uses(context, FUTILITY):
+        score = quiesce(context, frame, beta - 1, beta) if has_pieces else beta
+        if score < beta:
+            return score
+
     # Null move: if passing keeps the lead, a real move will. Not with only pawns (zugzwang).
     if guess < beta or depth < NULL_MOVE_DEPTH or frame[-1].move == NULL_MOVE:
         return NO_SCORE
-    if not officers(&frame.position) or not uses(context, NULL_MOVES):
+    if not officers(&frame.position) or frame.may_not_pass or not uses(context, NULL_MOVES):
         return NO_SCORE
     depth -= 4 + depth // 4 + min(3, (guess - beta) // NULL_MOVE_LEAD)
     enter(context, frame, NULL_MOVE)
     score = -search(context, frame + 1, -beta, 1 - beta, depth, False)
+    # With one piece zugzwang is still common, so a real move must do as well.
+    if score >= beta and depth > 0 and not has_pieces:
+        frame.may_not_pass = True
+        score = search(context, frame, beta - 1, beta, depth + 1, False)
+        frame.may_not_pass = False
     if score < beta:
         return NO_SCORE
     return beta if is_mate(score) else score
@@ -183,10 +208,18 @@ cdef inline bint is_hopeless(
     if not noisy and reduced <= FUTILITY_DEPTH and not frame.in_check and uses(context, FUTILITY):
         if frame.evaluation + FUTILITY_BASE + FUTILITY_MARGIN * reduced <= alpha:
             return not gives_check(position, move)
+    # The move has a poor record in positions like this one.
+    if not noisy and depth <= BAD_HISTORY_DEPTH and uses(context, LATE_MOVE_PRUNING):
+        if quiet_history(context, frame, move) < BAD_HISTORY * depth:
+            return not gives_check(position, move)
     # The move loses more material than the remaining plies could justify.
-    return depth <= SEE_DEPTH and uses(context, SEE_PRUNING) and not exchange_gains(
-        position, move, -depth * (SEE_NOISY_MARGIN if noisy else SEE_QUIET_MARGIN)
-    ) and not gives_check(position, move)
+    cdef int allowed = (
+        SEE_NOISY_MARGIN * depth if noisy else SEE_QUIET_MARGIN * reduced * reduced + 20
+    )
+    return (
+        (depth if noisy else reduced) <= SEE_DEPTH and uses(context, SEE_PRUNING)
+        and not exchange_gains(position, move, -allowed) and not gives_check(position, move)
+    )
 
 
 cdef inline int search_child(
@@ -202,6 +235,24 @@ cdef inline int search_child(
     if score > alpha and beta - alpha > 1:
         score = -search(context, frame + 1, -beta, -alpha, depth, False)
     return score
+
+
+cdef inline void conclude(
+    Context* context, Frame* frame, MoveCode best_move, int best, int beta, int depth
+) noexcept nogil:
+    """Keeps what the search of a whole node has shown."""
+    cdef int bound = AT_LEAST if best >= beta else AT_MOST if best_move == NULL_MOVE else EXACT
+    cdef Frame* parent = frame - 1
+    store(context, frame, best_move, best, depth, bound)
+    # The evaluation is not to blame for missing a capture, and a bound may leave it room.
+    if not frame.in_check and not is_mate(best) and uses(context, CORRECTION):
+        if best_move == NULL_MOVE or not is_noisy(&frame.position, best_move):
+            if bound & (AT_LEAST if best > frame.evaluation else AT_MOST):
+                learn_correction(context, frame, best, depth)
+    # If nothing works here, the move that led here was a good one.
+    if bound == AT_MOST and parent.move != NULL_MOVE:
+        if not is_noisy(&parent.position, parent.move):
+            credit(context, parent, parent.move, history_bonus(depth) // 2)
 
 
 cdef int search(
@@ -221,7 +272,7 @@ cdef int search(
     if alpha >= beta:
         return alpha
 
-    cdef Entry entry = look_up(context, frame)
+    cdef Entry entry = look_up_later(context, frame)
     if whole and not on_pv and cuts_off(context, frame, entry, depth, beta):
         return entry.score
     cdef int guess = estimate(context, frame, entry), score
@@ -275,9 +326,11 @@ cdef int search(
             if context.aborted:
                 return 0
             if score < threshold:
-                extension = 1
+                extension = 1 + (not on_pv and score < threshold - DOUBLE_EXTENSION_MARGIN)
             elif threshold >= beta and uses(context, REDUCTIONS):  # two moves beat beta
                 return threshold
+            elif (entry.score >= beta or expects_cut) and uses(context, REDUCTIONS):
+                extension = -1  # another move is likely to do as well
 
         enter(context, frame, move)
         # Check extension: forcing lines are cheap to follow and costly to cut short.
@@ -285,10 +338,11 @@ cdef int search(
             extension = extension or depth <= 2 or exchange_gains(position, move, 0)
 
         # Late-move reductions: moves ordered late get a shallow look first.
-        if depth >= 3 and number > 1 + on_pv and uses(context, REDUCTIONS) and (
+        if depth >= 2 and number > 1 + on_pv and uses(context, REDUCTIONS) and (
             quiet or picker.stage == BAD_NOISY
         ):
             reduction += expects_cut + (not improving) - on_pv - frame[1].in_check - (not quiet)
+            reduction += entry.move != NULL_MOVE and is_noisy(position, entry.move)
             reduction = min(reduction - (picker.stage < QUIET), depth - 2)
         else:
             reduction = 0
@@ -305,6 +359,8 @@ cdef int search(
             if score >= beta:
                 learn_from_cutoff(context, frame, move, tried, tried_count, depth)
                 break
+            # With one good move in hand, the rest get a shallower look.
+            depth -= 3 < depth < 12 and not is_mate(score) and uses(context, REDUCTIONS)
         if tried_count < MAX_TRIED:
             tried[tried_count] = move
             tried_count += 1
@@ -314,8 +370,5 @@ cdef int search(
             return alpha
         return frame.ply - MATE if frame.in_check else 0
     if whole:
-        store(
-            context, frame, best_move, best, depth,
-            AT_LEAST if best >= beta else AT_MOST if best_move == NULL_MOVE else EXACT,
-        )
+        conclude(context, frame, best_move, best, beta, depth)
     return best

@@ -90,12 +90,17 @@ cdef inline int quiet_history(
         context.memory.quiets[frame.position.turn][move & 4095]
         + frame[-1].follow_ups[index]
         + frame[-2].follow_ups[index]
+        + frame[-4].follow_ups[index] // 2
     )
 
 
 cdef inline void nudge(int16_t* value, int bonus) noexcept nogil:
     """Moves a history towards a limit, more slowly the nearer it is."""
     value[0] += bonus - value[0] * abs(bonus) // HISTORY_LIMIT
+
+
+cdef inline int history_bonus(int depth) noexcept nogil:
+    return min(2000, 220 * depth - 100)
 
 
 cdef inline void credit(Context* context, Frame* frame, MoveCode move, int bonus) noexcept nogil:
@@ -108,12 +113,13 @@ cdef inline void credit(Context* context, Frame* frame, MoveCode move, int bonus
     if uses(context, CONTINUATION):
         nudge(&frame[-1].follow_ups[index], bonus)
         nudge(&frame[-2].follow_ups[index], bonus)
+        nudge(&frame[-4].follow_ups[index], bonus // 2)
 
 
 cdef void learn_from_cutoff(
     Context* context, Frame* frame, MoveCode best, const MoveCode* tried, int count, int depth
 ) noexcept nogil:
-    cdef int bonus = min(2000, 220 * depth - 100), index
+    cdef int bonus = history_bonus(depth), index
     cdef bint quiet = not is_noisy(&frame.position, best)
     credit(context, frame, best, bonus)
     for index in range(count):

@@ -7,6 +7,8 @@ cdef enum:
     LOOK_BACK = 4  # blank frames before the root, so that no node has to check its ply
     PAST_PLIES = 100  # the fifty-move rule ends any longer wait for a repetition
     POLL_NODES = 1024
+    CORRECTION_KINDS = 4
+    CORRECTION_BITS = 13
 
     MATE = 32000  # less one for each ply to the mate
     MATE_FOUND = MATE - 2 * MAX_PLY
@@ -27,6 +29,7 @@ cdef enum:
     SEE_PRUNING = 1 << 10
     CHECK_EXTENSION = 1 << 11
     SINGULAR_EXTENSION = 1 << 12
+    CORRECTION = 1 << 13
     LOSSY = NULL_MOVES | REDUCTIONS | FUTILITY | LATE_MOVE_PRUNING | SEE_PRUNING
 
 TECHNIQUES = {
@@ -43,6 +46,7 @@ TECHNIQUES = {
     "SEE pruning": SEE_PRUNING,
     "check extension": CHECK_EXTENSION,
     "singular extension": SINGULAR_EXTENSION,
+    "correction history": CORRECTION,
 }
 
 # Shared by the threads of one search, and by whoever may stop it.
@@ -57,9 +61,11 @@ cdef struct Frame:
     Pair placement
     int ply
     int reversible  # how many earlier positions could repeat here
-    int evaluation
+    int raw_evaluation
+    int evaluation  # with its correction
     int piece  # that made `move`, as 7 * colour + type
     bint in_check
+    bint may_not_pass
     bint has_sums  # whether the network's sums for this ply are this position's
     MoveCode move  # the one being searched from here
     MoveCode excluded
@@ -74,6 +80,7 @@ cdef struct Memory:  # what carries over from one search to the next
     int16_t quiets[2][64 * 64]
     int16_t captures[14 * 64][7]
     int16_t follow_ups[14 * 64][14 * 64]
+    int16_t corrections[CORRECTION_KINDS][1 << CORRECTION_BITS][2]
     PawnEntry pawns[PAWN_CACHE_SIZE]
 
 cdef struct Context:
@@ -172,29 +179,23 @@ cdef int call_evaluation(Context* context, const Position* position) noexcept wi
 
 
 cdef inline void update_sums(Context* context, Frame* frame) noexcept nogil:
-    """From the nearest earlier ply that has its own. The root always does."""
-    cdef const Frame* earlier = frame
-    while not earlier.has_sums:
-        earlier -= 1
-    if earlier != frame:
+    """From the parent's, which `look_up_later` has seen to."""
+    if not frame.has_sums:
         context.kernel.update(
-            context.net, &earlier.position, &context.sums[earlier.ply], &frame.position,
+            context.net, &frame[-1].position, &context.sums[frame.ply - 1], &frame.position,
             &context.sums[frame.ply],
         )
         frame.has_sums = True
 
 
-cdef inline int consult_network(Context* context, Frame* frame) noexcept nogil:
-    if frame.ply:
-        update_sums(context, frame - 1)  # once for all its children
-    update_sums(context, frame)
+cdef inline int consult_network(Context* context, const Frame* frame) noexcept nogil:
     return with_endgame_knowledge(
         &frame.position,
         context.kernel.output(context.net, &frame.position, &context.sums[frame.ply]),
     )
 
 
-cdef inline int evaluate_frame(Context* context, Frame* frame) noexcept nogil:
+cdef inline int evaluate_frame(Context* context, const Frame* frame) noexcept nogil:
     if context.net:
         return consult_network(context, frame)
     if rarely(context.calls_python):

@@ -21,6 +21,7 @@ from chesscore._bitboard cimport (
     occupancy,
     piece_on,
     pieces_of,
+    straight_sliders,
 )
 from chesscore._bits cimport (
     CASTLING,
@@ -61,6 +62,7 @@ from chesscore.search._evaluation cimport (
     Pair,
     PawnEntry,
     evaluate,
+    has_bare_king,
     placement_change,
     placement_of,
     with_endgame_knowledge,
@@ -86,6 +88,7 @@ from chesscore.search._table cimport (
 
 include "_state.pxi"
 include "_ordering.pxi"
+include "_correction.pxi"
 include "_negamax.pxi"
 include "_root.pxi"
 include "_textbook.pxi"
@@ -194,6 +197,8 @@ cdef class Worker:
         context.chess960 = board.is_chess960
         context.signals = &control.signals
         context.techniques = ~without
+        if not context.net and not context.model.has_everything:
+            context.techniques &= ~CORRECTION  # a user's evaluation is taken at its word
         context.watches_signals, context.aborted = is_main, False
         context.next_signal_check = now() + 50_000_000
         begin_search(context, self.root)
@@ -259,6 +264,8 @@ cdef class Worker:
         cdef int index, place, score, alpha = -INFINITE
         cdef Line* line
         self.require(depth, False)
+        if context.net:
+            raise ValueError("the textbook searches do not keep a network's sums")
         with nogil:
             for index in range(self.root.count):
                 line = &self.root.lines[index]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from chesscore import PIECE_NAMES, PIECE_TYPES
-from chesscore._files import creating
+from chesscore._files import check_version, creating
 from chesscore._textfiles import StrPath
 from chesscore.search._evaluation import TERMS, Evaluator
 
@@ -135,11 +135,7 @@ class Weights:
             content = None
         if not isinstance(content, dict) or content.get("format") != FORMAT:
             raise ValueError(f"{path} is not a chesscore weights or network file")
-        if content.get("version") != VERSION:
-            raise ValueError(
-                f"{path} is a weights file of format {content.get('version')}, "
-                f"and this chesscore reads format {VERSION}"
-            )
+        check_version(path, "weights file", content.get("version"), VERSION)
         try:
             return cls._from_terms(_checked_terms(content.get("terms")))
         except ValueError as error:

@@ -2,9 +2,10 @@ import doctest
 import re
 
 import pytest
+import write_api_reference
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if ">>>" in p.read_text("utf-8")], ids=str)
@@ -13,6 +14,11 @@ def test_examples(page, tmp_path, monkeypatch):
     result = doctest.testfile(str(page), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
     assert result.attempted
     assert not result.failed
+
+
+def test_the_api_reference_is_up_to_date():
+    written = write_api_reference.PAGE.read_text("utf-8")
+    assert written == write_api_reference.page(), "run tools/write_api_reference.py"
 
 
 def test_links_lead_to_files():

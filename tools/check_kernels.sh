@@ -41,6 +41,23 @@ print(len(boards), "positions agree")
 PYTHON
 done
 
+echo "The network at AVX-512's width, as generic vectors"
+gcc -O2 -shared -fPIC -Wno-psabi -DVECTOR_BYTES=64 "$includes" \
+    build/c/chesscore.search._avx512._neurons/search/_neurons.c -o "$scratch/_neurons.so"
+PYTHONPATH=$scratch python - <<'PYTHON'
+import _neurons
+from chesscore import Board, search
+from chesscore.search._bench import POSITIONS
+from chesscore.search._network import Layers
+
+wide = search.Network.load()
+wide._layers = Layers(wide.width, wide._weights, _neurons.ENTRY_POINT)
+for board in map(Board, POSITIONS):
+    first, second = (search.Searcher(evaluate=one).search(board, depth=8) for one in (wide, None))
+    assert (first.nodes, first.lines) == (second.nodes, second.lines)
+print(len(POSITIONS), "searches agree")
+PYTHON
+
 echo "Everything else compiles for Arm"
 find build/c -name '*.c' -not -path '*_avx*' -print0 |
     xargs -0 -P 2 -n 1 aarch64-linux-gnu-gcc -c -o /dev/null -DLANE_COUNT=1 -DVECTOR_BYTES=16 "$includes"

@@ -38,7 +38,7 @@ class _Generator:
         if isinstance(answer, Iterator):  # drawn first, so that its own exceptions are told as such
             answer = list(itertools.islice(answer, MAX_MOVES + 2))
         try:
-            items = answer.split() if isinstance(answer, str) else answer
+            items: Any = answer.split() if isinstance(answer, str) else answer
             for item in items.items() if counted and isinstance(items, Mapping) else items:
                 name, leaves = item if counted else (item, 1)
                 move = read_move(board, str(name))

@@ -20,7 +20,7 @@ class Control:
     depth: int | None = None
 
     def __post_init__(self) -> None:
-        self.limits(self.base, self.moves)
+        self._limits(self.base, self.moves)
         if not all(math.isfinite(value or 0) for value in (self.base, self.increment, self.time)):
             raise ValueError("times must be finite")
         if (self.base, self.time, self.nodes, self.depth) == (None,) * 4:
@@ -36,11 +36,11 @@ class Control:
             raise ValueError(f"expected a clock in seconds like 60, 5+0.05 or 40/60, not {text!r}")
         return cls(float(match[2]), float(match[3] or 0), int(match[1]) if match[1] else None)
 
-    def limits(self, left: float | None, moves_to_go: int | None) -> Limits:
+    def _limits(self, left: float | None, moves_to_go: int | None) -> Limits:
         """The search's limits with that much on the clock."""
         return Limits(self.depth, self.nodes, self.time, None, left, self.increment, moves_to_go)
 
-    def pgn_tag(self) -> str:
+    def _pgn_tag(self) -> str:
         """The value of a TimeControl tag."""
         if self.base is None:
             return "-"
@@ -68,7 +68,7 @@ class Adjudication:
             if value is not None and value < (0 if name.startswith("draw_s") else 1):
                 raise ValueError(f"{name} is too small: {value}")
 
-    def decide(self, scores: list[int | None], move_number: int) -> tuple[str, str] | None:
+    def _decide(self, scores: list[int | None], move_number: int) -> tuple[str, str] | None:
         """A result and its reason, given White's score after each ply."""
 
         def latest(moves: int) -> list[int]:

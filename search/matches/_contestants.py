@@ -54,7 +54,7 @@ def player_settings(side: Side) -> dict[str, Any]:
     if unknown := side.options.keys() - _PLAYER_OPTIONS.keys():
         known = ", ".join(_PLAYER_OPTIONS)
         raise ValueError(f"{side.engine} has no option {min(unknown)!r}; it has {known}")
-    settings = {
+    settings: dict[str, Any] = {
         name: _PLAYER_OPTIONS[name].parse(value) if isinstance(value, str) else value
         for name, value in side.options.items()
     }

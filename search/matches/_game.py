@@ -45,7 +45,7 @@ class Seat:
         self.left, self.moves_to_go = self.control.base, self.control.moves
 
     def limits(self) -> Limits:
-        return self.control.limits(self.left, self.moves_to_go)
+        return self.control._limits(self.left, self.moves_to_go)
 
     def charge(self, seconds: float) -> None:
         if self.left is None or self.control.base is None:
@@ -83,21 +83,23 @@ def _play_out(
         for color in COLORS:
             seats[color].contestant.new_game(2 * seed + color, board.chess960)
         while not (ending := natural_end(board)):
-            if adjudication and (ending := adjudication.decide(scores, board.fullmove_number)):
-                return ending[0], "adjudication", ending[1]
+            if adjudication and (ruling := adjudication._decide(scores, board.fullmove_number)):
+                return ruling[0], "adjudication", ruling[1]
             color, seat = board.turn, seats[board.turn]
             limits, rival = seat.limits(), seats[not color].limits()
             started = time.perf_counter()
             reply = seat.contestant.reply(board, limits, rival)
             seat.charge(seconds := time.perf_counter() - started)
             board.push(reply.move)
-            scores.append(reply.score and reply.score.white().score(mate_score=_MATE_SCORE))
+            scores.append(
+                reply.score.white().score(mate_score=_MATE_SCORE) if reply.score else None
+            )
             comments.append(_comment(reply, seconds))
     except ForfeitError as forfeit:
         saved = forfeit.termination == "time forfeit" and board.has_insufficient_material(not color)
         result = "1/2-1/2" if saved else "0-1" if color else "1-0"
         return result, forfeit.termination, f"{COLOR_NAMES[color].title()} {forfeit}"
-    return ending[0], "normal", ending[1]
+    return ending.result, "normal", ending.reason
 
 
 def play_game(
@@ -121,10 +123,10 @@ def play_game(
         Result=result,
         Termination=termination,
     )
-    if (clock := white.control.pgn_tag()) == black.control.pgn_tag():
+    if (clock := white.control._pgn_tag()) == black.control._pgn_tag():
         game.headers["TimeControl"] = clock
     else:
-        game.headers.update(WhiteTimeControl=clock, BlackTimeControl=black.control.pgn_tag())
+        game.headers.update(WhiteTimeControl=clock, BlackTimeControl=black.control._pgn_tag())
     for node, comment in zip(game.mainline(), comments, strict=True):
         node.comments = [comment]
     game.end().comments = [", ".join([*game.end().comments, reason])]

@@ -176,7 +176,7 @@ def play(
     standings = Standings(scores, 2 * pair_count)
 
     def is_decided() -> bool:
-        standings.verdict = sprt and sprt.verdict(standings.score)
+        standings.verdict = sprt.verdict(standings.score) if sprt else None
         if progress:
             progress(standings)
         return standings.verdict is not None

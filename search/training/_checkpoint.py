@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chesscore._files import creating
+from chesscore._files import check_version, creating
 from chesscore.search.training._model import Model
 
 FORMAT = "chesscore checkpoint"
@@ -26,15 +26,12 @@ def load_checkpoint(path: Path, job: dict[str, Any], model: Model) -> list[Any]:
     try:
         with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:
             summary = json.loads(str(archive["summary"]))
-            version, state = summary["version"], archive["state"]
+            version, saved_job, state = summary["version"], summary["job"], archive["state"]
     except (zipfile.BadZipFile, KeyError, ValueError, TypeError, EOFError):
         raise ValueError(f"{path} is not a whole chesscore checkpoint") from None
-    if version != VERSION:
-        raise ValueError(
-            f"{path} is a checkpoint of format {version}, and this chesscore reads format {VERSION}"
-        )
+    check_version(path, "checkpoint", version, VERSION)
     for name, ours in job.items():
-        if (theirs := summary["job"].get(name)) != ours:
+        if (theirs := saved_job.get(name)) != ours:
             raise ValueError(
                 f"{path} is the checkpoint of another run: its {name} is {theirs}, not {ours}; "
                 "pass overwrite=True or --force to start again"

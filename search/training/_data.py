@@ -29,8 +29,8 @@ Records: TypeAlias = NDArray[np.void]
 Floats: TypeAlias = NDArray[np.float32]
 Paths: TypeAlias = StrPath | Iterable[StrPath]
 
-LOOKAHEAD = 0.8
-RESULT_SHARE = 0.1
+LOOKAHEAD = 0.65
+RESULT_SHARE = 0.03
 
 
 def as_paths(given: Paths) -> list[StrPath]:

@@ -235,7 +235,10 @@ def test_a_move_subclass_gets_its_own_type():
     assert move in Board().legal_moves
 
 
-@pytest.mark.parametrize("submodule", ["", *"batch engine perft pgn polyglot search svg".split()])
+@pytest.mark.parametrize(
+    "submodule",
+    ["", *"batch engine perft pgn polyglot search search.matches search.training svg".split()],
+)
 def test_every_public_name_has_a_docstring(submodule):
     names = {}
     exec(f"from chesscore{submodule and '.'}{submodule} import *", names)

@@ -150,3 +150,8 @@ def test_a_journal_that_does_not_fit_is_refused_and_left_alone(journal, old, new
 def test_two_runs_cannot_share_a_journal(tmp_path):
     with Journal(tmp_path / "j", {}), pytest.raises(ValueError, match="in use"):
         resume(tmp_path / "j")
+
+
+def test_a_journal_with_no_finished_task_is_free_for_any_job(tmp_path):
+    Journal(tmp_path / "j", {"kind": "mistyped"}).close()
+    assert resume(tmp_path / "j") == 66

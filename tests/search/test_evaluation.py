@@ -9,7 +9,8 @@ from chesscore import Board, search
 from chesscore.search import Cp, Searcher, Weights
 from chesscore.search._tree import TECHNIQUES
 
-TABLES = np.random.default_rng(0).integers(-40, 40, (6, 64))
+TABLES = np.random.default_rng(0).integers(-40, 40, (6, 64))from chesscore.search._tree import TECHNIQUES
+
 VALUES = [100, 300, 310, 500, 900, 0]
 
 
@@ -50,12 +51,17 @@ def test_each_term_favours_the_side_that_has_it(fen, term):
 
 
 @pytest.mark.parametrize(
-    ("native", "function"), [(None, search.evaluate), (Weights(VALUES, TABLES), table_sum)]
+    ("native", "function"),
+    [
+        ("classical", lambda board: search.evaluate(board, "classical")),
+        (Weights(VALUES, TABLES), table_sum),
+    ],
 )
 def test_the_incremental_evaluation_searches_exactly_like_one_from_scratch(native, function):
     for board in list(map(Board.copy, positions(2, 2)))[::15]:
-        fast, slow = (Searcher(1, evaluate=e).search(board, nodes=1500) for e in (native, function))
-        assert fast.lines == slow.lines
+        fast, slow = (Searcher(1, evaluate=evaluation) for evaluation in (native, function))
+        fast._without = TECHNIQUES["correction history"]  # which a function never gets
+        assert fast.search(board, nodes=1500).lines == slow.search(board, nodes=1500).lines
 
 
 def test_without_guesses_the_search_equals_plain_alpha_beta():

@@ -108,7 +108,7 @@ def test_bad_input(chesscore_command, arguments, complaint):
     ],
 )
 def test_adjudication(scores, move, result):
-    assert (Adjudication().decide(scores, move) or [None])[0] == result
+    assert (Adjudication()._decide(scores, move) or [None])[0] == result
 
 
 def test_a_sequential_test_stops_at_its_verdict(chesscore_command, tmp_path):

@@ -10,7 +10,7 @@ from chesscore import Board, search
 from chesscore._kernels import available_kernels, network_kernel
 from chesscore._memory import allocate_table
 from chesscore.search._network import Layers
-from chesscore.search._tree import Control, Worker
+from chesscore.search._tree import TECHNIQUES, Control, Worker
 
 NETWORK_SAMPLE, WEIGHTS_SAMPLE = SAMPLES / "toy-format-1.net", SAMPLES / "weights-format-1.json"
 
@@ -57,7 +57,9 @@ def test_updating_gives_what_starting_afresh_does(kernel):
         found = []
         for evaluation in (layers, layers.evaluate):
             worker = Worker(evaluation, allocate_table(1))
-            worker.prepare(board, board.legal_moves, Control(), True, 0)
+            worker.prepare(
+                board, board.legal_moves, Control(), True, TECHNIQUES["correction history"]
+            )
             assert all(worker.deepen(depth, 1) for depth in range(1, 7))
             found.append((worker.nodes, worker.lines(1)))
         assert found[0] == found[1]
@@ -78,7 +80,7 @@ def test_the_network_is_the_default_and_the_classical_evaluation_stays():
 def test_the_network_mates_a_bare_king(piece):
     board, searcher = Board("8/8/8/4k3/8/8/8/K7 w"), search.Searcher()
     board.set_piece_at(chesscore.B1, chesscore.Piece(piece, chesscore.WHITE))
-    while not board.is_game_over(claim_draw=True):
+    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
         board.push(searcher.search(board, nodes=5000).move)
     assert board.is_checkmate()
 

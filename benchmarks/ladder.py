@@ -1,0 +1,53 @@
+"""Timed games of chesscore-uci against Debian's engines, and against its classical evaluation."""
+
+import sys
+from pathlib import Path
+
+import harness
+
+from chesscore.search import matches
+
+OURS = str(Path(sys.executable).with_name("chesscore-uci"))
+SHARED = {"Hash": 16}
+# The name in the table, and options beyond the shared ones.
+OPPONENTS: dict[str, tuple[str, dict[str, object]]] = {
+    "glaurung": ("Glaurung 2.2", {"Threads": 1, "OwnBook": False}),
+    "toga2": ("Toga II 3.0", {"Number of Threads": 1, "OwnBook": False}),
+    "classical": ("The classical evaluation", {"Evaluation": "classical"}),
+    "ethereal-chess": ("Ethereal 12", {"Threads": 1, "MoveOverhead": 10}),
+}
+
+
+def opponent(program: str) -> matches.Side:
+    name, options = OPPONENTS[program]
+    command = OURS if program == "classical" else harness.program(program)
+    return matches.Side(command, {**SHARED, **options}, name)
+
+
+def main() -> None:
+    parser = harness.argument_parser(__doc__, rounds=200)
+    parser.add_argument("--journals", type=Path, help="a folder, from which the matches resume")
+    options, rows = parser.parse_args(), []
+    for program in OPPONENTS:
+        standings = matches.play(
+            [matches.Side(OURS, SHARED, "chesscore"), opponent(program)],
+            2 * options.rounds,
+            control=matches.Control(5, 0.05),
+            openings=harness.data_file(harness.OPENINGS),
+            adjudication=matches.Adjudication(),
+            concurrency=2,
+            journal=options.journals and options.journals / f"{program}.journal",
+        )
+        forfeits = [game for game in standings.games if game.is_forfeit]
+        ours = sum(
+            game.reason.startswith("White") == (game.white == "chesscore") for game in forfeits
+        )
+        cells = harness.score_cells(standings.score)
+        rows.append([OPPONENTS[program][0], *cells, f"{ours}, {len(forfeits) - ours}"])
+        print(*rows[-1], file=sys.stderr)
+    table = harness.table(["Against", *harness.SCORE_HEADINGS, "Forfeits: ours, theirs"], rows)
+    harness.publish("ladder", [table, harness.setting([])], options.write)
+
+
+if __name__ == "__main__":
+    main()

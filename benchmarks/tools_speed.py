@@ -1,0 +1,131 @@
+"""The speed of the tools: debugging, the match runner, training, and the web page."""
+
+import functools
+import json
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import harness
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from chesscore import perft
+from chesscore.search import matches, training
+from chesscore.search.training._data import keep_records
+
+COMMAND = [sys.executable, "-P", "-m", "chesscore"]
+TRAINING_POSITIONS = 40_000_000
+MOVE_TIMES = """async () => {
+    fetch("api/think", { method: "POST", body: '{"milliseconds": 30000}' });
+    const moves = ["g1f3", "g8f6", "b1c3", "b8c6"];
+    const body = JSON.stringify({ game: { moves }, move: "e4" });
+    const times = [];
+    for (let turn = 0; turn < 50; turn++) {
+        const started = performance.now();
+        await (await fetch("api/game", { method: "POST", body })).json();
+        times.push(performance.now() - started);
+    }
+    return times;
+}"""
+
+
+def slowest_debug() -> list[str]:
+    sys.path[:0] = [str(harness.DOCS.parent / folder) for folder in ("tests", "tests/perft")]
+    faults = __import__("test_debug").FAULTS
+    seconds = []
+    for fault in faults:
+        started = time.perf_counter()
+        assert not perft.debug(
+            functools.partial(__import__("faulty_generator").divide, fault=fault)
+        ).ok
+        seconds.append(time.perf_counter() - started)
+    return [
+        f"`debug` on a Python generator: the slowest of {len(faults)} faults",
+        f"{max(seconds):.1f} s",
+    ]
+
+
+def runner_cost(side: str, label: str) -> list[str]:
+    """Sides that barely think, so that nearly all the time is the runner's and the protocol's."""
+    started = time.perf_counter()
+    games = matches.play([side, side], 60, control=matches.Control(nodes=1)).games
+    moves = sum(len(re.findall(r"\ds[ ,]", game.pgn)) for game in games)
+    return [
+        f"A move in a match, all told: {label}",
+        f"{1e3 * (time.perf_counter() - started) / moves:.2f} ms",
+    ]
+
+
+def training_speed() -> list[str]:
+    """On copies of a few games, which take as long to learn from as new ones."""
+    with tempfile.TemporaryDirectory() as folder:
+        games, data = Path(folder, "games.data"), Path(folder, "large.data")
+        training.selfplay(games, 1000, nodes=30, threads=2)
+        million = np.resize(training.read_data(games), 1_000_000)
+        with data.open("w+b", buffering=0) as file:
+            keep_records(file, 0)
+            for _ in range(TRAINING_POSITIONS // len(million)):
+                file.write(million.tobytes())
+            keep_records(file, TRAINING_POSITIONS)
+        arguments = ["train", str(data), "-o", f"{folder}/a.net", "--epochs", "1", "--threads", "2"]
+        output = subprocess.check_output([*COMMAND, *arguments, "--json"])
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
+    speed = json.loads(output)["positions_per_second"]
+    label = (
+        f"Training at width 128 on two threads, from a {32 * TRAINING_POSITIONS / 1e9:.1f} GB file"
+    )
+    return [label, f"{speed:,.0f} positions a second, in {peak} MB"]
+
+
+def page_speed() -> list[list[str]]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=harness.program("chromium"), args=["--disable-background-networking"]
+        )
+        ready = []
+        for _ in range(5):
+            page, started = browser.new_page(), time.perf_counter()
+            arguments = [*COMMAND, "web", "--port", "0", "--no-browser"]
+            with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+                assert server.stdout
+                page.goto(server.stdout.readline().split()[3])
+                page.wait_for_selector("[data-piece].piece")
+                ready.append(time.perf_counter() - started)
+                times = page.evaluate(MOVE_TIMES)
+                page.close()
+                server.terminate()
+    return [
+        [
+            "From `chesscore web` to pieces on the board, in an open browser",
+            f"{statistics.median(ready):.2f} s",
+        ],
+        [
+            "A move's round trip from the page, while a search runs",
+            f"{statistics.median(times):.0f} ms; the slowest of 50, {max(times):.0f} ms",
+        ],
+    ]
+
+
+def main() -> None:
+    options = harness.argument_parser(__doc__, rounds=1).parse_args()
+    uci = str(Path(sys.executable).with_name("chesscore-uci"))
+    rows = [
+        training_speed(),  # first, while it is the only child whose memory counts
+        slowest_debug(),
+        runner_cost("random", "built-in players"),
+        runner_cost(f"{uci},Player=random", "two UCI engines"),
+        *page_speed(),
+    ]
+    harness.publish(
+        "tools", [harness.table(["", "Measured"], rows), harness.setting([])], options.write
+    )
+
+
+if __name__ == "__main__":
+    main()

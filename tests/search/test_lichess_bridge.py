@@ -1,0 +1,61 @@
+"""What lichess-bot sends, through the client that it uses, with the manual's configuration."""
+
+import logging
+import re
+import sys
+from pathlib import Path
+
+import chess
+import chess.engine
+import pytest
+import yaml
+from support import ROOT
+
+MANUAL = (ROOT / "docs" / "lichess.md").read_text("utf-8")
+OURS, OWN = (
+    yaml.safe_load(text)["engine"] for text in re.findall(r"(?s)```yaml\n(.*?)```", MANUAL)
+)
+COMMANDS = {
+    "ours": [str(Path(sys.executable).with_name(OURS["name"]))],
+    "own": [sys.executable, str(ROOT / "examples" / OWN["name"])],
+}
+
+pytestmark = pytest.mark.unsanitized
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+@pytest.mark.parametrize(
+    "start", [chess.Board(), chess.Board.from_chess960_pos(2)], ids=["standard", "960"]
+)
+def test_a_game_as_the_bridge_plays_it(command, start, caplog):
+    caplog.set_level(logging.DEBUG, "chess.engine")
+    board = start.copy()
+    with chess.engine.SimpleEngine.popen_uci(command, timeout=20) as engine:
+        assert engine.id["name"]
+        engine.configure(OURS["uci_options"])
+        limit = chess.engine.Limit(time=0.1)  # the bridge gives the first move ten seconds
+        for turn, clock in enumerate([1, 0.5, 0.5, 0.001, 0.5, 0.001]):
+            played = engine.play(board, limit, info=chess.engine.INFO_ALL, ponder=OURS["ponder"])
+            assert played.move in board.legal_moves
+            assert "score" in played.info or turn == 4
+            board.push(played.move)
+            others = [move for move in board.legal_moves if move != played.ponder]
+            board.push(played.ponder if played.ponder and turn % 2 == 0 else others[0])
+            limit = chess.engine.Limit(
+                white_clock=clock, black_clock=clock, white_inc=0, black_inc=0
+            )
+        engine.ping()
+        engine.quit()
+    for sent in ("go movetime", "go ponder", "<< ponderhit", "<< stop", "wtime 1 "):
+        assert sent in caplog.text
+    assert ("UCI_Chess960 value true" in caplog.text) == start.chess960
+    assert not [record for record in caplog.records if record.levelno > logging.DEBUG]
+
+
+def test_the_options_that_the_manual_says_to_delete_are_refused():
+    with chess.engine.SimpleEngine.popen_uci(COMMANDS["ours"]) as engine:
+        engine.configure({"Move Overhead": 100, "Threads": 4, "Hash": 512, "Skill Level": 3})
+        for name in ("SyzygyPath", "UCI_ShowWDL"):
+            assert name in MANUAL
+            with pytest.raises(chess.engine.EngineError):
+                engine.configure({name: "true"})
