@@ -9,7 +9,7 @@ from chesscore import Board, search
 from chesscore.search import Cp, Searcher, Weights
 from chesscore.search._tree import TECHNIQUES
 
-TABLES = np.random.default_rng(0).integers(-40, 40, (6, 64))from chesscore.search._tree import TECHNIQUES
+TABLES = np.random.default_rng(0).integers(-40, 40, (6, 64))
 
 VALUES = [100, 300, 310, 500, 900, 0]
 
