@@ -83,8 +83,10 @@ cdef int search_root(
         if score > alpha:
             alpha = score
             extend_pv(frame, move)
-            line.score, line.depth, line.length = score, depth, frame.pv_length
-            memcpy(line.moves, frame.pv, frame.pv_length * sizeof(MoveCode))
+            line.score, line.depth = score, depth
+            if score < beta or is_mate(score):  # a cutoff leaves no line, so the last one stays
+                line.length = frame.pv_length
+                memcpy(line.moves, frame.pv, frame.pv_length * sizeof(MoveCode))
             promote(root, index, place)
             if score >= beta:
                 break
