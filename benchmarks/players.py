@@ -39,7 +39,7 @@ def level_steps(games: int) -> str:
 
 
 def main() -> None:
-    options = harness.argument_parser(__doc__, rounds=30).parse_args()
+    options = harness.argument_parser(__doc__, rounds=20).parse_args()
     tables = [round_robin(options.rounds // 3 * 2), level_steps(2 * options.rounds)]
     harness.publish("players", tables, options.write)
 

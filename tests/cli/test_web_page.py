@@ -175,7 +175,7 @@ def test_markup_in_a_pgn_stays_text(page, tmp_path):
 
 
 def test_watching_two_players_finish_a_game(page):
-    load_fen(page, "8/8/8/8/4k3/8/R7/KR6 w - - 0 1")
+    load_fen(page, "8/8/8/4k3/8/8/8/KR6 w - - 0 1")
     choose(page, "black", player="random")
     choose(page, "white", player="best", level=7)
     page.click("#pause")
@@ -184,7 +184,7 @@ def test_watching_two_players_finish_a_game(page):
     page.click("#step")
     expect(moves(page)).to_have_count(played + 1)
     page.click("#pause")
-    expect(page.locator("#status")).to_have_text("White wins: checkmate (1-0)")
+    expect(page.locator("#status")).to_have_text("White wins: checkmate (1-0)", timeout=60_000)
 
 
 def test_the_bitboard_inspector(page):

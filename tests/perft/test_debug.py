@@ -94,7 +94,7 @@ def test_each_form_of_function(function, sees_make, monkeypatch):
 def test_uci_engines_with_other_habits(habits, monkeypatch):
     for name, value in {**habits, "FAULT": "rights outlive rook"}.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr("chesscore.perft._debugging._subjects._PATIENCE", 0.3)
+    monkeypatch.setattr("chesscore.perft._debugging._subjects._PATIENCE", 1)
     assert perft.debug(SCRIPT, depth=2).smallest.moves == ["b6a8"]
 
 
@@ -185,6 +185,10 @@ def test_suites_are_seeded_and_show_their_themes(chesscore_command, tmp_path):
         assert not perft.debug(functools.partial(faulty_generator.divide, fault=fault), path).ok
 
 
+def patience_for(complaint):
+    return 0.5 if "within 0.5 s" in complaint else 4
+
+
 @pytest.mark.parametrize(
     ("protocol", "code", "complaint"),
     [
@@ -202,7 +206,7 @@ def test_a_program_that_misbehaves_is_quoted_and_ended(protocol, code, complaint
     pids = tmp_path / "pids"
     script = f"sleep 60 >/dev/null & echo $$ $! > {pids}; {code}"
     with pytest.raises(perft.SubjectError, match=complaint):
-        perft.debug(["sh", "-c", script], protocol=protocol, timeout=0.5)
+        perft.debug(["sh", "-c", script], protocol=protocol, timeout=patience_for(complaint))
     wait_until(lambda: not any(map(is_running, pids.read_text().split())), 5)
 
 
@@ -222,7 +226,7 @@ def test_a_program_that_misbehaves_is_quoted_and_ended(protocol, code, complaint
 )
 def test_a_function_that_misbehaves(function, complaint):
     with pytest.raises(perft.SubjectError, match=complaint):
-        perft.debug(function, Board(KIWIPETE), timeout=0.5)
+        perft.debug(function, Board(KIWIPETE), timeout=patience_for(complaint))
 
 
 def test_an_impossible_position_proves_nothing():

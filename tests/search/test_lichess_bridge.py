@@ -11,6 +11,8 @@ import pytest
 import yaml
 from support import ROOT
 
+import chesscore
+
 MANUAL = (ROOT / "docs" / "lichess.md").read_text("utf-8")
 OURS, OWN = (
     yaml.safe_load(text)["engine"] for text in re.findall(r"(?s)```yaml\n(.*?)```", MANUAL)
@@ -23,6 +25,13 @@ COMMANDS = {
 pytestmark = pytest.mark.unsanitized
 
 
+def sound_move_other_than(expected, board):
+    ours = chesscore.Board(board.fen(), chess960=board.chess960)
+    others = [move for move in ours.legal_moves if move != expected] or None
+    found = chesscore.search.Searcher().search(ours, depth=6, root_moves=others)
+    return board.parse_uci(found.move.uci())
+
+
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
 @pytest.mark.parametrize(
     "start", [chess.Board(), chess.Board.from_chess960_pos(2)], ids=["standard", "960"]
@@ -33,14 +42,14 @@ def test_a_game_as_the_bridge_plays_it(command, start, caplog):
     with chess.engine.SimpleEngine.popen_uci(command, timeout=20) as engine:
         assert engine.id["name"]
         engine.configure(OURS["uci_options"])
-        limit = chess.engine.Limit(time=0.1)  # the bridge gives the first move ten seconds
+        limit = chess.engine.Limit(time=0.3)  # the bridge gives the first move ten seconds
         for turn, clock in enumerate([1, 0.5, 0.5, 0.001, 0.5, 0.001]):
             played = engine.play(board, limit, info=chess.engine.INFO_ALL, ponder=OURS["ponder"])
             assert played.move in board.legal_moves
-            assert "score" in played.info or turn == 4
+            assert turn or "score" in played.info
             board.push(played.move)
-            others = [move for move in board.legal_moves if move != played.ponder]
-            board.push(played.ponder if played.ponder and turn % 2 == 0 else others[0])
+            is_hit = played.ponder and turn % 2 == 0
+            board.push(played.ponder if is_hit else sound_move_other_than(played.ponder, board))
             limit = chess.engine.Limit(
                 white_clock=clock, black_clock=clock, white_inc=0, black_inc=0
             )

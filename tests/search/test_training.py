@@ -36,7 +36,7 @@ def rows(path):
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     path = tmp_path_factory.mktemp("selfplay") / "toy.data"
-    return SimpleNamespace(path=path, count=training.selfplay(path, 1200, threads=2, **TOY))
+    return SimpleNamespace(path=path, count=training.selfplay(path, 1200, **TOY))
 
 
 @pytest.mark.unsanitized
