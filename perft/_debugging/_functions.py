@@ -81,7 +81,7 @@ def _serve(function: Callable[..., Any] | str, pipe: Connection) -> NoReturn:
         os.dup2(2, 1)  # its prints must not get into a report
         sys.stdout = sys.stderr
         generator = _Generator(function)
-        pipe.send(generator.arity)
+        pipe.send([])  # it has loaded
         while True:
             board, depth = pipe.recv()
             pipe.send(generator.divide(board, depth))
@@ -104,7 +104,7 @@ class Function(Subject):
                 self._pipe.close()
                 _serve(function, theirs)
         try:
-            self.makes_moves = self._answer() > 1
+            self._answer()
         except BaseException as error:
             self.close()
             if isinstance(error, SubjectError):

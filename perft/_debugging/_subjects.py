@@ -55,7 +55,6 @@ def ending(status: int | None) -> str:
 class Subject(abc.ABC):
     knows_chess960 = False  # says so itself
     refuses_chess960 = False
-    makes_moves = True  # otherwise only its generator is tested
 
     def __init__(self, name: str, timeout: float) -> None:
         self.name, self.timeout = name, timeout

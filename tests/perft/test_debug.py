@@ -189,6 +189,7 @@ def patience_for(complaint):
     return 0.5 if "within 0.5 s" in complaint else 4
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(
     ("protocol", "code", "complaint"),
     [
