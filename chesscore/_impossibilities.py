@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from chesscore import BB_BACKRANKS, BB_RANK_1, BB_RANK_8
 from chesscore._board import Board
 from chesscore._constants import BISHOP, COLORS, KING, KNIGHT, PAWN, QUEEN, ROOK
 from chesscore._explanations import piece_names, side_name
@@ -9,7 +10,6 @@ from chesscore._geometry import square_name
 from chesscore._outcome import Status
 from chesscore._squareset import SquareSet
 
-_BACK_RANKS = 0xFF000000000000FF
 _AT_THE_START = {KNIGHT: 2, BISHOP: 2, ROOK: 2, QUEEN: 1}
 
 
@@ -17,9 +17,9 @@ def _about_one_side(board: Board, color: bool, status: Status) -> Iterator[str]:
     side, own = side_name(color), board.occupied_co[color]
     if (kings := len(board.pieces(KING, color))) != 1:
         yield f"{side} has {kings} kings" if kings else f"{side} has no king"
-    for square in SquareSet(board.pawns & own & _BACK_RANKS):
+    for square in SquareSet(board.pawns & own & BB_BACKRANKS):
         yield f"{side} has a pawn on {square_name(square)}, where no pawn can stand"
-    home = 0xFF if color else 0xFF << 56
+    home = BB_RANK_1 if color else BB_RANK_8
     for rook in SquareSet(board.castling_rights & ~board.clean_castling_rights() & home):
         yield f"{side} cannot castle without its king at home and a rook on {square_name(rook)}"
     extras = sum(max(0, len(board.pieces(kind, color)) - n) for kind, n in _AT_THE_START.items())

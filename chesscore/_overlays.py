@@ -4,6 +4,7 @@ import functools
 import operator
 from collections.abc import Iterable
 
+from chesscore import BB_ALL
 from chesscore._board import Board
 from chesscore._constants import COLOR_NAMES, COLORS, PIECE_NAMES, PIECE_TYPES
 from chesscore._squareset import SquareSet
@@ -15,7 +16,7 @@ def _union(masks: Iterable[int]) -> int:
 
 def overlays(board: Board) -> dict[str, int]:
     """Piece sets, attacks, pins and checkers."""
-    found = {"occupied": board.occupied, "empty": ~board.occupied & (1 << 64) - 1}
+    found = {"occupied": board.occupied, "empty": ~board.occupied & BB_ALL}
     found |= {
         f"{PIECE_NAMES[kind]}s": board.pieces_mask(kind, 0) | board.pieces_mask(kind, 1)
         for kind in PIECE_TYPES

@@ -41,7 +41,7 @@ def _scatter(rng: random.Random, chess960: bool) -> Board:
         else:
             board.set_piece_at(rng.randrange(8, 56), Piece(KING, color))
     rooks_at_home = board.rooks
-    for square in rng.sample(list(SquareSet(~board.occupied & (1 << 64) - 1)), rng.randint(4, 20)):
+    for square in rng.sample(list(~SquareSet(board.occupied)), rng.randint(4, 20)):
         piece = Piece.from_symbol(rng.choice("PPPPPNBRQpppppnbrq"))
         if piece.piece_type != PAWN or not BB_BACKRANKS >> square & 1:
             board.set_piece_at(square, piece)

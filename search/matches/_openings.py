@@ -12,6 +12,7 @@ from chesscore._textfiles import StrPath, read_positions
 from chesscore.search._book import built_in_book
 from chesscore.search._evaluations import playable_copy
 from chesscore.search._played_game import natural_end
+from chesscore.search._random_moves import push_random_moves
 from chesscore.search._searcher import Searcher
 
 MAX_OPENINGS = 5_000_000
@@ -78,9 +79,7 @@ class Openings:
             for _ in range(0 if self._chess960 else rng.randint(0, _BOOK_PLIES)):
                 if found := built_in_book().pick(board, rng):
                     board.push(found[0])
-            for _ in range(_RANDOM_PLIES):
-                if moves := list(board.legal_moves):
-                    board.push(rng.choice(moves))
+            push_random_moves(board, _RANDOM_PLIES, rng)
             score = Searcher(1, evaluate="classical").search(board, depth=_CHECK_DEPTH).score
             if abs(score.white().score(mate_score=10_000)) <= _FAIR_SCORE:
                 return board

@@ -15,6 +15,7 @@ from chesscore._station import Station
 from chesscore._textfiles import StrPath
 from chesscore.search._evaluations import NativeEvaluation, fingerprint, native_form, resolve
 from chesscore.search._network_file import Network
+from chesscore.search._random_moves import push_random_moves
 from chesscore.search._tree import MAX_GAME_LENGTH, Control, Worker
 from chesscore.search._weights import Weights
 from chesscore.search.training._data import RECORD, count_records, keep_records
@@ -38,9 +39,7 @@ def _random_opening(rng: random.Random) -> Board:
     while True:
         is_chess960 = rng.random() < _CHESS960_SHARE
         board = Board.from_chess960_pos(rng.randrange(960)) if is_chess960 else Board()
-        for _ in range(rng.randint(*_OPENING_PLIES)):
-            if moves := list(board.legal_moves):
-                board.push(rng.choice(moves))
+        push_random_moves(board, rng.randint(*_OPENING_PLIES), rng)
         if board.legal_moves:
             return board
 
