@@ -98,8 +98,14 @@ def test_searches_are_few_and_end_with_their_connections(site):
     assert ask(site, "game", move="e4")["history"][0]["san"] == "e4"
     for search in searches:
         search.close()
-    wait_until(lambda: status(site, "/api/divide", {}) == 200, 5)
-    assert ask(site, "divide", depth=3)["total"] == 8902
+
+    def is_counted():
+        """One request both finds a free slot and uses it: a separate probe could take the last."""
+        with send(site, "/api/divide", {"depth": 3}) as response:
+            assert response.status in (200, 429)
+            return response.status == 200 and json.load(response)["total"] == 8902
+
+    wait_until(is_counted, 5)
 
 
 @pytest.mark.parametrize(
