@@ -7,7 +7,7 @@ import fcntl
 import json
 import zlib
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from chesscore._files import check_version
 from chesscore._textfiles import StrPath
@@ -29,14 +29,23 @@ def _parse(line: bytes) -> dict[str, Any]:
     return entry if isinstance(entry, dict) else {}
 
 
+def claim(file: IO[bytes]) -> None:
+    """Keeps other jobs away from a file until it is closed."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise ValueError(f"{file.name} is in use by a job that is still running") from None
+
+
 class Journal:
     """`results` has what earlier runs finished, by task number. With no path nothing is kept.
 
     `job` is everything that the results depend on. Raises ValueError, and leaves the file as it
-    was, if it belongs to another job, is damaged or is in use.
+    was, if it belongs to another job, is damaged or is in use. Without `resume` the file is not
+    read, and stays as it was until `clear`.
     """
 
-    def __init__(self, path: StrPath | None, job: Mapping[str, Any]) -> None:
+    def __init__(self, path: StrPath | None, job: Mapping[str, Any], resume: bool = True) -> None:
         self.results: dict[int, Any] = {}
         self._path = path
         self._header: dict[str, Any] = {
@@ -46,18 +55,15 @@ class Journal:
         }
         self._file = None if path is None else open(path, "a+b")  # noqa: SIM115
         try:
-            self._resume()
+            if self._file:
+                claim(self._file)
+                if resume:
+                    self._resume(self._file)
         except BaseException:
             self.close()
             raise
 
-    def _resume(self) -> None:
-        if not (file := self._file):
-            return
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ValueError(f"{self._path} is in use by a job that is still running") from None
+    def _resume(self, file: IO[bytes]) -> None:
         file.seek(0)
         job, whole, ending = None, 0, b"\n"
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
@@ -77,8 +83,7 @@ class Journal:
             file.truncate(whole)
             file.write(b"" if ending == b"\n" else b"\n")
         else:  # nothing is lost, so a mistyped command does not tie up its journal
-            file.truncate(0)
-            self._write(self._header)
+            self.clear()
 
     def _job_in(self, header: dict[str, Any]) -> dict[str, Any]:
         job = header.get("job")
@@ -110,6 +115,13 @@ class Journal:
 
     def add(self, index: int, result: Any) -> None:
         self._write({"task": index, "result": result, "crc": _checksum(index, result)})
+
+    def clear(self) -> None:
+        """Forgets every task, and begins the file again for this job."""
+        self.results.clear()
+        if self._file:
+            self._file.truncate(0)
+        self._write(self._header)
 
     def close(self) -> None:
         if self._file:

@@ -14,7 +14,7 @@ from typing import Any
 from chesscore import Board
 from chesscore._files import refuse_existing
 from chesscore._jobs import running
-from chesscore._journal import Journal
+from chesscore._journal import Journal, claim
 from chesscore._station import Station
 from chesscore._textfiles import StrPath
 from chesscore.search.matches._conditions import Adjudication, Control
@@ -117,16 +117,30 @@ def _as_pgn(games: Iterable[Game]) -> bytes:
 def _game_log(
     path: StrPath | None, earlier: list[Game], overwrite: bool
 ) -> Iterator[Callable[[list[Game]], object]]:
-    """A file that holds only the start of what the journal does is this match's own."""
+    """A file that holds only the start of what the journal does is this match's own.
+
+    What it held stays until there is a game to write, so a match that cannot start costs nothing.
+    """
     if path is None:
         yield lambda games: None
         return
     known = _as_pgn(earlier)
     is_ours = Path(path).is_file() and Path(path).stat().st_size <= len(known)
     refuse_existing(path, overwrite or (is_ours and known.startswith(Path(path).read_bytes())))
-    with open(path, "wb", buffering=0) as file:
-        file.write(known)
-        yield lambda games: file.write(_as_pgn(games))
+    with open(path, "ab", buffering=0) as file:
+        if is_stale := Path(path).is_file():  # a pipe or a device is neither claimed nor emptied
+            claim(file)
+
+        def log(games: list[Game]) -> None:
+            nonlocal is_stale
+            if is_stale:
+                file.truncate(0)
+                is_stale = False
+            file.write(_as_pgn(games))
+
+        if earlier:
+            log(earlier)
+        yield log
 
 
 def play(

@@ -31,7 +31,7 @@ def load_checkpoint(path: Path, job: dict[str, Any], model: Model) -> list[Any]:
         raise ValueError(f"{path} is not a whole chesscore checkpoint") from None
     check_version(path, "checkpoint", version, VERSION)
     for name, ours in job.items():
-        if (theirs := saved_job.get(name)) != ours:
+        if (theirs := saved_job.get(name, ours)) != ours:  # not every checkpoint has "data"
             raise ValueError(
                 f"{path} is the checkpoint of another run: its {name} is {theirs}, not {ours}; "
                 "pass overwrite=True or --force to start again"

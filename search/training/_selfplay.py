@@ -1,5 +1,6 @@
 """The engine's games against itself, as training data."""
 
+import contextlib
 import dataclasses
 import functools
 import operator
@@ -9,7 +10,7 @@ from pathlib import Path
 from chesscore import Board
 from chesscore._files import refuse_existing
 from chesscore._jobs import Progress, running
-from chesscore._journal import Journal
+from chesscore._journal import Journal, claim
 from chesscore._memory import allocate_table
 from chesscore._station import Station
 from chesscore._textfiles import StrPath
@@ -80,7 +81,8 @@ def selfplay(
     journal, by default `path` plus ``.journal``, lets the same call resume an interrupted run, or
     extend a finished one to more games. `progress` gets the games done and wanted.
 
-    Raises FileExistsError for a file at `path` that is not this job's, unless `overwrite`.
+    Raises FileExistsError for a file at `path` that is not this job's, unless `overwrite`, which
+    starts again. A `journal` that is named is still resumed if it fits the file.
     """
     if not 1 <= operator.index(nodes) <= MAX_NODES:
         raise ValueError(f"nodes must be from 1 to {MAX_NODES}, not {nodes}")
@@ -95,37 +97,50 @@ def selfplay(
     }
     path = Path(path)
     journal_path = Path(f"{path}.journal" if journal is None else journal)
-    if overwrite and journal is None:
-        journal_path.unlink(missing_ok=True)
     refuse_existing(path, overwrite or journal_path.exists())
 
-    with Journal(journal_path, job) as finished:
-        count = sum(finished.results.values())
-        _check_resumable(path, count, overwrite)
-        wanted, done = -(-games // GAMES_PER_TASK), len(finished.results)
+    with contextlib.ExitStack() as stack:
+        resume = not overwrite or journal is not None
+        finished = stack.enter_context(Journal(journal_path, job, resume))
+        wanted = -(-games // GAMES_PER_TASK)
         tasks = ((task, task) for task in range(wanted) if task not in finished.results)
         work = functools.partial(_play_games, settings)
-        with (
-            open(path, "r+b" if count else "w+b", buffering=0) as file,
-            running(work, tasks, threads, scheduler) as results,
-        ):
+        results = stack.enter_context(running(work, tasks, threads, scheduler))
+        # Nothing is discarded until the job is known to be able to run, and to be alone.
+        count = _resumable_count(path, finished, overwrite)
+        file = stack.enter_context(open(path, "r+b" if path.exists() else "x+b", buffering=0))
+        claim(file)
+        if not count:
+            finished.clear()
+        keep_records(file, count)
+        done = len(finished.results)
+        for task, records in results:
+            file.write(records)
+            count, done = count + len(records) // RECORD.itemsize, done + 1
             keep_records(file, count)
-            for task, records in results:
-                file.write(records)
-                count, done = count + len(records) // RECORD.itemsize, done + 1
-                keep_records(file, count)
-                finished.add(task, len(records) // RECORD.itemsize)
-                if progress:
-                    progress(done * GAMES_PER_TASK, wanted * GAMES_PER_TASK)
+            finished.add(task, len(records) // RECORD.itemsize)
+            if progress:
+                progress(done * GAMES_PER_TASK, wanted * GAMES_PER_TASK)
     return count
 
 
-def _check_resumable(path: Path, journalled: int, overwrite: bool) -> None:
-    """A file of this job holds what its journal lists, and at most one task more."""
-    if not journalled and (overwrite or not path.exists() or not path.stat().st_size):
-        return
-    if not 0 <= count_records(path) - journalled <= GAMES_PER_TASK * MAX_GAME_LENGTH:
-        raise FileExistsError(
-            f"{path} does not hold the {journalled:,} positions that its journal lists; "
-            "pass overwrite=True or --force to start again"
-        )
+def _resumable_count(path: Path, finished: Journal, overwrite: bool) -> int:
+    """The positions to keep. This job's file has what its journal lists, and at most a task more.
+
+    A journal that lists nothing vouches for no position.
+    """
+    listed: int = sum(finished.results.values())
+    try:
+        held = count_records(path) if path.exists() and path.stat().st_size else 0
+    except ValueError:
+        if overwrite:
+            return 0
+        raise
+    if 0 <= held - listed <= (GAMES_PER_TASK * MAX_GAME_LENGTH if listed else 0):
+        return listed
+    if overwrite:
+        return 0
+    raise (FileExistsError if path.exists() else FileNotFoundError)(
+        f"{path} does not hold the {listed:,} positions that its journal lists; "
+        "pass overwrite=True or --force to start again"
+    )

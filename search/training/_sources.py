@@ -1,6 +1,7 @@
 """Reading training positions, with their targets, in bounded memory."""
 
 import itertools
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -71,6 +72,10 @@ class Blocks:
         order = np.random.default_rng(0).permutation(self._starts[-1])
         held_out = min(_MOST_HELD_OUT, round(_HELD_OUT_SHARE * len(order)))
         self.held_out, self.training = order[:held_out], order[held_out:]
+
+    def fingerprint(self) -> str:
+        """Of the held-out runs, which are few and lie all through the data."""
+        return f"{zlib.crc32(self.read(self.held_out).records.tobytes()):08x}"
 
     def read(self, numbers: NDArray[np.int64]) -> Examples:
         return Examples.join(map(self._read_one, np.sort(numbers)))

@@ -94,7 +94,7 @@ def train(
     It begins from `start`, or else from random weights with `width` neurons (128). A position's
     target blends its score with those that follow, keeping `lookahead` for each ply, and then takes
     `result_share` from the game's result. The same call resumes an interrupted run from `path`
-    plus ``.checkpoint``.
+    plus ``.checkpoint``; `overwrite` discards only another run's checkpoint.
 
     Raises ValueError for a file that it cannot use, and FileExistsError unless `overwrite`.
     """
@@ -108,6 +108,7 @@ def train(
     blocks = Blocks(as_paths(data), lookahead, result_share)
     job = {
         "positions": blocks.counts,
+        "data": blocks.fingerprint(),
         "width": width,
         "epochs": epochs,
         "rate": rate,
@@ -118,12 +119,16 @@ def train(
     }
     with ThreadPoolExecutor(threads, thread_name_prefix="chesscore") as pool:
         model, rounds = Model(width, threads, pool), []
-        if checkpoint.exists() and not overwrite:
-            rounds = [Round(*fields) for fields in load_checkpoint(checkpoint, job, model)]
-        elif start:
+        if start:
             model.copy_from(start)
         else:
             model.randomise(np.random.default_rng(seed))
+        try:
+            if checkpoint.exists():
+                rounds = [Round(*fields) for fields in load_checkpoint(checkpoint, job, model)]
+        except ValueError:
+            if not overwrite:
+                raise
         course = _Course(blocks, model, epochs, rate, seed, progress)
         while len(rounds) < course.round_count:
             rounds.append(course.run_round(len(rounds)))

@@ -95,6 +95,27 @@ def test_bad_input(chesscore_command, arguments, complaint):
     assert complaint in result.err
 
 
+@pytest.mark.parametrize("mistake", [["bset"], ["random", "--concurrency", 0]])
+def test_a_forced_match_replaces_its_pgn_only_once_it_plays(chesscore_command, tmp_path, mistake):
+    (games := tmp_path / "m.pgn").write_text("1. e4 *\n" * 9999)
+    arguments = ["match", "--games", 2, "--pgn", games, "--force", "random"]
+    assert chesscore_command(*arguments, *mistake).status == 2
+    assert games.read_text() == "1. e4 *\n" * 9999
+    assert chesscore_command(*arguments, "random").status == 0
+    assert [game.headers["Round"] for game in pgn.read_games(games)] == ["1.1", "1.2"]
+
+
+def test_two_matches_cannot_share_a_pgn(tmp_path):
+    settings = {"games": 2, "pgn": tmp_path / "m.pgn", "overwrite": True}
+
+    def intrude(standings):
+        with pytest.raises(ValueError, match="in use by a job that is still running"):
+            matches.play(["random", "random"], **settings)
+
+    matches.play(["feaster", "drunk"], progress=intrude, **settings)
+    assert "random" not in settings["pgn"].read_text()
+
+
 @pytest.mark.parametrize(
     ("scores", "move", "result"),
     [

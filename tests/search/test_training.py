@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -123,6 +124,62 @@ def test_a_file_that_took_the_place_of_self_play_data_is_kept(tmp_path):
     assert path.read_bytes() == SAMPLE.read_bytes()
 
 
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_an_empty_journal_does_not_vouch_for_data(tmp_path):
+    path, journal = shutil.copy(SAMPLE, tmp_path), tmp_path / "j"
+    journal.touch()
+    for _ in range(2):
+        with pytest.raises(FileExistsError, match="does not hold"):
+            training.selfplay(path, 1, journal=journal, **TOY)
+    assert rows(path) == rows(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "error"), [({"threads": 0}, ValueError), ({"scheduler": "no://"}, ConnectionError)]
+)
+def test_forced_self_play_that_cannot_start_discards_nothing(tmp_path, mistake, error):
+    training.selfplay(tmp_path / "a.data", 1, **TOY)
+    before = contents(tmp_path)
+    with pytest.raises(error):
+        training.selfplay(tmp_path / "a.data", 1, overwrite=True, **mistake, **TOY)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("journal", [None, "another.journal"])
+def test_forced_self_play_leaves_a_running_job_alone(tmp_path, journal):
+    path, journal = tmp_path / "a.data", journal and tmp_path / journal
+
+    def intrude(done, total):
+        with pytest.raises(ValueError, match="in use by a job that is still running"):
+            training.selfplay(path, 1, seed=1, journal=journal, overwrite=True, **TOY)
+
+    count = training.selfplay(path, 50, progress=intrude, **TOY)
+    assert training.selfplay(path, 50, **TOY) == count == len(rows(path))
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, Path.touch, lambda path: path.write_text("mine")])
+def test_force_with_a_named_journal_resumes_or_starts_again(tmp_path, spoil):
+    path, settings = tmp_path / "a.data", {"journal": tmp_path / "j", **TOY}
+    training.selfplay(path, 25, **settings)
+    whole, played = rows(path), []
+    spoil(path)
+    training.selfplay(path, 25, overwrite=True, progress=lambda *at: played.append(at), **settings)
+    assert (rows(path), line_count(tmp_path / "j")) == (whole, 2)
+    assert played == ([] if spoil is Path.touch else [(25, 25)])
+
+
+def test_a_format_1_self_play_journal_resumes(tmp_path):
+    path, played = shutil.copy(SAMPLE, tmp_path), []
+    shutil.copy(SAMPLES / "selfplay-format-1.journal", f"{path}.journal")
+    settings = {"nodes": 30, "evaluate": SAMPLES / "toy-format-1.net"}
+    training.selfplay(path, 50, progress=lambda *at: played.append(at), **settings)
+    assert played == [(50, 50)]
+    assert training.read_data(path)[:300].tobytes() == training.read_data(SAMPLE).tobytes()
+
+
 def test_training_resumes_to_the_same_network(tmp_path):
     settings = {"width": 32, "epochs": 4}
     training.train(SAMPLE, tmp_path / "whole.net", **settings)
@@ -137,6 +194,20 @@ def test_training_resumes_to_the_same_network(tmp_path):
     assert seen[0] == 0.5
     assert (tmp_path / "b.net").read_bytes() == (tmp_path / "whole.net").read_bytes()
     assert not (tmp_path / "b.net.checkpoint").exists()
+
+
+@pytest.mark.parametrize(("relabelled", "resumed_at"), [(False, 0.5), (True, 0)])
+def test_forced_training_resumes_only_its_own_checkpoint(tmp_path, relabelled, resumed_at):
+    data, network, seen = shutil.copy(SAMPLE, tmp_path), tmp_path / "a.net", []
+    settings = {"width": 32, "epochs": 4, "overwrite": True}
+    network.write_text("the one to replace")
+    with pytest.raises(Interrupted):
+        training.train(data, network, progress=interrupt_at(0.6), **settings)
+    assert network.read_text() == "the one to replace"
+    if relabelled:
+        np.memmap(data, training.RECORD, "r+", offset=32)["score"] //= 2
+    training.train(data, network, progress=lambda n, of: seen.append(n / of), **settings)
+    assert seen[0] == resumed_at
 
 
 def test_a_format_1_checkpoint_resumes(tmp_path):
