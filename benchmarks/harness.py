@@ -123,6 +123,18 @@ def argument_parser(description: str | None, rounds: int) -> argparse.ArgumentPa
     return parser
 
 
+def match_parser(description: str | None, rounds: int) -> argparse.ArgumentParser:
+    parser = argument_parser(description, rounds)
+    parser.add_argument("--journals", type=Path, help="a folder, from which the matches resume")
+    return parser
+
+
+def journal(folder: Path | None, name: str) -> Path | None:
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder and folder / f"{name}.journal"
+
+
 def publish(section: str, paragraphs: Sequence[str], write: bool) -> None:
     """Prints a result and, with `write`, puts it between its markers in docs/performance.md."""
     text = "\n\n".join(paragraphs)

@@ -25,9 +25,7 @@ def opponent(program: str) -> matches.Side:
 
 
 def main() -> None:
-    parser = harness.argument_parser(__doc__, rounds=200)
-    parser.add_argument("--journals", type=Path, help="a folder, from which the matches resume")
-    options, rows = parser.parse_args(), []
+    options, rows = harness.match_parser(__doc__, rounds=200).parse_args(), []
     for program in OPPONENTS:
         standings = matches.play(
             [matches.Side(OURS, SHARED, "chesscore"), opponent(program)],
@@ -36,7 +34,7 @@ def main() -> None:
             openings=harness.data_file(harness.OPENINGS),
             adjudication=matches.Adjudication(),
             concurrency=2,
-            journal=options.journals and options.journals / f"{program}.journal",
+            journal=harness.journal(options.journals, program),
         )
         forfeits = [game for game in standings.games if game.is_forfeit]
         ours = sum(

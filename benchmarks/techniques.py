@@ -19,6 +19,10 @@ def __getattr__(name: str) -> Searcher:
     return searcher
 
 
+def without(flags: int) -> matches.Side:
+    return matches.Side(f"{__file__}:without_{flags}")
+
+
 def main() -> None:
     parser = harness.argument_parser(__doc__, rounds=100)
     parser.add_argument("--only", choices=TECHNIQUES, action="append")
@@ -26,7 +30,7 @@ def main() -> None:
     for name in options.only or TECHNIQUES:
         nodes = DEEP_NODES.get(name, NODES)
         standings = matches.play(
-            [matches.Side(f"{__file__}:without_{flags}") for flags in (0, TECHNIQUES[name])],
+            [without(0), without(TECHNIQUES[name])],
             2 * options.rounds,
             control=matches.Control(nodes=nodes),
             openings=harness.data_file(harness.OPENINGS),
