@@ -137,6 +137,7 @@ def test_an_empty_journal_does_not_vouch_for_data(tmp_path):
     assert rows(path) == rows(SAMPLE)
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(
     ("mistake", "error"), [({"threads": 0}, ValueError), ({"scheduler": "no://"}, ConnectionError)]
 )
