@@ -30,8 +30,9 @@ def load_checkpoint(path: Path, job: dict[str, Any], model: Model) -> list[Any]:
     except (zipfile.BadZipFile, KeyError, ValueError, TypeError, EOFError):
         raise ValueError(f"{path} is not a whole chesscore checkpoint") from None
     check_version(path, "checkpoint", version, VERSION)
+    saved_job.setdefault("data", job["data"])  # the one optional entry
     for name, ours in job.items():
-        if (theirs := saved_job.get(name, ours)) != ours:  # not every checkpoint has "data"
+        if (theirs := saved_job.get(name)) != ours:
             raise ValueError(
                 f"{path} is the checkpoint of another run: its {name} is {theirs}, not {ours}; "
                 "pass overwrite=True or --force to start again"
