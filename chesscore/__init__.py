@@ -23,6 +23,7 @@ from chesscore._geometry import *
 from chesscore._hints import *
 from chesscore._move import Move as Move
 from chesscore._outcome import *
+from chesscore._pickling import publish as _publish
 from chesscore._piece import Piece as Piece
 from chesscore._squareset import SquareSet as SquareSet
 from chesscore._tables import *
@@ -43,3 +44,6 @@ else:
         if name in {"batch", "engine", "perft", "pgn", "polyglot", "search", "svg", "variant"}:
             return _importlib.import_module(f"chesscore.{name}")
         raise AttributeError(f"module 'chesscore' has no attribute {name!r}")
+
+
+_publish(globals())

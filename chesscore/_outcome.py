@@ -7,8 +7,6 @@ import enum as _enum
 class Termination(_enum.Enum):
     """The reason that a game is over."""
 
-    __module__ = "chesscore"
-
     CHECKMATE = 1
     STALEMATE = 2
     INSUFFICIENT_MATERIAL = 3
@@ -25,8 +23,6 @@ class Termination(_enum.Enum):
 class Outcome:
     """The end of a game: the reason, and the winner's colour or None for a draw."""
 
-    __module__ = "chesscore"
-
     termination: Termination
     winner: bool | None
 
@@ -39,8 +35,6 @@ class Outcome:
 
 class Status(_enum.IntFlag):
     """The reasons why a position cannot arise in a game. See :meth:`Board.status`."""
-
-    __module__ = "chesscore"
 
     VALID = 0
     EMPTY_BOARD = 1

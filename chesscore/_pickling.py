@@ -1,7 +1,17 @@
 """The envelope that every chesscore pickle shares: the class, a format version and the fields."""
 
 import copyreg
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
+
+
+def publish(namespace: dict[str, Any]) -> None:
+    """Makes a public module the home of what it offers, so that pickles name no private module."""
+    for name, value in namespace.items():
+        is_code = isinstance(value, type | FunctionType | BuiltinFunctionType)
+        home = value.__module__ if is_code and not name.startswith("_") else ""
+        if home.startswith("chesscore.") and "._" in home:
+            value.__module__ = namespace["__name__"]
 
 
 def reduction(instance: object, version: int, *fields: object) -> tuple[object, ...]:

@@ -13,6 +13,7 @@ from chesscore._bits cimport (
     pop_lowest,
 )
 from chesscore._board cimport Board
+from chesscore._typeslots cimport publish_as
 
 from chesscore._polyglot_keys import POLYGLOT_RANDOM_ARRAY
 
@@ -96,6 +97,8 @@ cdef inline uint64_t whole_key(const uint64_t* keys, const Position* position) n
         ^ keys[<int>TURN_KEY] * position.turn
     )
 
+
+publish_as(ZobristHasher, "chesscore.polyglot.ZobristHasher")
 
 cdef ZobristHasher STANDARD = ZobristHasher(POLYGLOT_RANDOM_ARRAY)
 

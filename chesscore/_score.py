@@ -226,5 +226,6 @@ class PovScore(_PointOfView[Score]):
         return PovWdl(self.relative.wdl(model=model, ply=ply, material=material), self.turn)
 
 
-for _class in (Wdl, Cp, Mate, MateGivenType, PovWdl, PovScore):
-    _class.__module__ = "chesscore.engine"  # the name that pickles use
+# Several modules offer these, and their home must not depend on which is imported first.
+for _class in (Wdl, Score, Cp, Mate, MateGivenType, PovWdl, PovScore):
+    _class.__module__ = "chesscore.engine"

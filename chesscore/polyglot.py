@@ -29,6 +29,8 @@ __all__ = [
     "zobrist_hash",
 ]
 
+zobrist_hash.__module__ = __name__
+
 _ENTRY = struct.Struct(">QHHI")
 _MAX_WEIGHT = 0xFFFF
 _POINTS_FOR_WHITE = {"1-0": 2, "0-1": 0}  # anything else counts as a draw, 1

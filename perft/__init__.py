@@ -2,6 +2,7 @@
 
 from chesscore._explanations import explain_move
 from chesscore._kernels import available_kernels, default_kernel
+from chesscore._pickling import publish as _publish
 from chesscore.perft._count import MAX_DEPTH, count, divide
 from chesscore.perft._debugging._debug import debug
 from chesscore.perft._debugging._report import Fault, Mismatch, Report, WrongMove
@@ -34,3 +35,5 @@ __all__ = [
     "tricky_cases",
     "verify",
 ]
+
+_publish(globals())

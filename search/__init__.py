@@ -3,6 +3,7 @@
 import importlib as _importlib
 import typing as _typing
 
+from chesscore._pickling import publish as _publish
 from chesscore._score import Cp, Mate, MateGiven, PovScore, Score
 from chesscore.search._book import Book
 from chesscore.search._evaluations import evaluate, explain
@@ -45,3 +46,5 @@ __all__ = [
     "player",
     "serve_uci",
 ]
+
+_publish(globals())

@@ -51,8 +51,7 @@ class Network:
             file.write(NETWORK_FILE.header(self.width, zlib.crc32(self._weights)) + self._weights)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _network_format_1, (self.width, self._weights)
+        return Network, (self.width, self._weights)
 
 
-def _network_format_1(width: int, weights: bytes) -> Network:
-    return Network(width, weights)
+_network_format_1 = Network  # the name in stored pickles

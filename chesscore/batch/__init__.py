@@ -1,5 +1,6 @@
 """Positions and games as NumPy arrays, for machine learning."""
 
+from chesscore._pickling import publish as _publish
 from chesscore.batch._actions import index_to_move, move_to_index
 from chesscore.batch._boards import Boards, Step
 from chesscore.batch._games import UNFINISHED, Games, read_moves
@@ -16,3 +17,5 @@ __all__ = [
     "move_to_index",
     "read_moves",
 ]
+
+_publish(globals())

@@ -1,5 +1,6 @@
 """A blocking client for UCI engines. There is no asyncio interface and no XBoard."""
 
+from chesscore._pickling import publish as _publish
 from chesscore._score import Cp, Mate, MateGiven, MateGivenType, PovScore, PovWdl, Score, Wdl
 from chesscore.engine._analysis import SimpleAnalysisResult
 from chesscore.engine._process import LOGGER
@@ -63,3 +64,5 @@ __all__ = [
     "UciOptionMap",
     "Wdl",
 ]
+
+_publish(globals())

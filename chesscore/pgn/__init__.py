@@ -1,6 +1,7 @@
 """Reading and writing games in Portable Game Notation."""
 
 from chesscore._arrow import Arrow as Arrow
+from chesscore._pickling import publish as _publish
 from chesscore.pgn._annotations import Comment as Comment
 from chesscore.pgn._export import FileExporter as FileExporter
 from chesscore.pgn._export import StringExporter as StringExporter
@@ -26,3 +27,5 @@ from chesscore.pgn._visitor import BaseVisitor as BaseVisitor
 from chesscore.pgn._visitor import BoardBuilder as BoardBuilder
 from chesscore.pgn._visitor import SkipType as SkipType
 from chesscore.pgn._visitor import SkipVisitor as SkipVisitor
+
+_publish(globals())

@@ -31,8 +31,6 @@ def check_tag(name: str, value: str) -> None:
 class Headers(MutableMapping[str, str]):
     """Tags by name. The Seven Tag Roster comes first, and is all unknowns without `data`."""
 
-    __module__ = "chesscore.pgn"
-
     def __init__(self, data: Tags | None = None, **kwargs: str) -> None:
         self._tags = UNKNOWN_TAGS.copy() if data is None else {}
         if data or kwargs:

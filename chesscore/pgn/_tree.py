@@ -35,8 +35,6 @@ class GameNode(Node):
     Wherever a child is chosen, its index, its move or the node itself will do.
     """
 
-    __module__ = "chesscore.pgn"
-
     def __init__(self, *, comment: Comments = "", nags: Iterable[int] = ()) -> None:
         self.comments = _listed(comment)
         self.nags = set(nags)
@@ -270,8 +268,6 @@ class GameNode(Node):
 class ChildNode(GameNode):
     """The position after `move`. Creating one adds it to its parent."""
 
-    __module__ = "chesscore.pgn"
-
     parent: GameNode
     move: Move
 
@@ -316,8 +312,6 @@ class ChildNode(GameNode):
 
 class Game(GameNode):
     """The root of a tree. `headers` has the tags, and `errors` whatever could not be read."""
-
-    __module__ = "chesscore.pgn"
 
     def __init__(self, headers: Tags | None = None) -> None:
         self.headers = Headers(headers)

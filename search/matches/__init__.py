@@ -1,5 +1,6 @@
 """Matches between players and engines, with the statistics to say which is better."""
 
+from chesscore._pickling import publish as _publish
 from chesscore.search.matches._conditions import Adjudication, Control
 from chesscore.search.matches._game import Game
 from chesscore.search.matches._match import Standings, play
@@ -7,3 +8,5 @@ from chesscore.search.matches._sides import Side
 from chesscore.search.matches._statistics import Score, Sprt
 
 __all__ = ["Adjudication", "Control", "Game", "Score", "Side", "Sprt", "Standings", "play"]
+
+_publish(globals())

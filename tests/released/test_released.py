@@ -73,6 +73,10 @@ def test_released_pickles_load_in_a_process_that_has_imported_nothing():
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_nothing_public_names_a_private_module():
+    assert [name for name, value in references().items() if "._" in value.__module__] == []
+
+
 def test_every_class_has_a_specimen():
     objects = specimens()
     lacking = {
