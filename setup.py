@@ -6,19 +6,19 @@ CHESSCORE_SANITIZE=1 builds with AddressSanitizer, UBSan and Cython's bounds che
 import os
 import shutil
 import sysconfig
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-FOLDERS = {
-    "chesscore": Path("chesscore"),
-    "chesscore.batch": Path("chesscore/batch"),
-    "chesscore.pgn": Path("chesscore/pgn"),
-    "chesscore.perft": Path("perft"),
-    "chesscore.search": Path("search"),
-    "chesscore.search.training": Path("search/training"),
+PROJECT = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))
+PACKAGES = {
+    ".".join([package, *marker.parent.relative_to(root).parts]): marker.parent
+    for package, root in PROJECT["tool"]["setuptools"]["package-dir"].items()
+    for marker in sorted(Path(root).rglob("__init__.py"))
+    if "alias-path" not in marker.parts
 }
 DECLARATIONS = Path("build/pxd")
 SANITIZE = os.environ.get("CHESSCORE_SANITIZE") == "1"
@@ -42,7 +42,7 @@ if SANITIZE:
     COMPILE_FLAGS = [*LINK_FLAGS, "-O1", "-g", "-fno-wrapv", "-fno-sanitize-recover=all"]
 
 # Only the kernels are built per processor level, so a wheel built anywhere runs anywhere.
-# chesscore/_cpu.pyx must test every instruction set named here.
+# chesscore/_machine/cpu.pyx must test every instruction set named here.
 PERFT_LEVELS = {"portable": ["-DLANE_COUNT=1"]}
 REORDER_SUMS = "-ffast-math"  # only training uses floating point
 NETWORK_LEVELS = {"portable": [REORDER_SUMS, "-DVECTOR_BYTES=16"]}
@@ -59,13 +59,16 @@ if sysconfig.get_platform().endswith("x86_64"):
         "avx2": [*AVX2, REORDER_SUMS, "-DVECTOR_BYTES=32"],
         "avx512": [*AVX512, REORDER_SUMS, "-DVECTOR_BYTES=64"],
     }
-KERNELS = {Path("perft/_lanes.pyx"): PERFT_LEVELS, Path("search/_neurons.pyx"): NETWORK_LEVELS}
+KERNELS = {
+    Path("perft/_lanes.pyx"): PERFT_LEVELS,
+    Path("search/_network/kernel.pyx"): NETWORK_LEVELS,
+}
 
 
 def stage_declarations() -> None:
     """Cython knows nothing of package-dir: show it the .pxd files in their installed shape."""
     shutil.rmtree(DECLARATIONS, ignore_errors=True)
-    for package, folder in FOLDERS.items():
+    for package, folder in PACKAGES.items():
         target = DECLARATIONS.joinpath(*package.split("."))
         target.mkdir(parents=True)
         for declaration in folder.glob("*.pxd"):
@@ -88,7 +91,7 @@ def extension(name: str, source: Path, flags: Sequence[str] = ()) -> Extension:
 stage_declarations()
 extensions = [
     extension(f"{package}.{source.stem}", source)
-    for package, folder in FOLDERS.items()
+    for package, folder in PACKAGES.items()
     for source in sorted(folder.glob("*.pyx"))
     if source not in KERNELS
 ]
@@ -97,7 +100,11 @@ for kernel, levels in KERNELS.items():
         # These folders have no __init__.py, so tools that import every module skip them: loading
         # a kernel that the processor lacks would kill the process.
         kernel.with_name(f"_{level}").mkdir(exist_ok=True)
-        name = f"chesscore.{kernel.parent}._{level}.{kernel.stem}"
+        name = ".".join(["chesscore", *kernel.parent.parts, f"_{level}", kernel.stem])
         extensions.append(extension(name, kernel, level_flags))
 
-setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})
+setup(
+    packages=list(PACKAGES),
+    ext_modules=extensions,
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

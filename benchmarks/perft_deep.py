@@ -4,8 +4,8 @@ import distributed
 import harness
 
 from chesscore import Board, perft
-from chesscore._kernels import perft_kernel
-from chesscore._memory import allocate_table
+from chesscore._machine.kernels import perft_kernel
+from chesscore._machine.memory import allocate_table
 from chesscore.perft._deep import split
 from chesscore.perft._walk import Counter
 

@@ -7,8 +7,8 @@ import harness
 from techniques import NODES, without
 
 from chesscore.search import Result, Searcher, matches
+from chesscore.search._alphabeta.worker import TECHNIQUES
 from chesscore.search._request import Request
-from chesscore.search._tree import TECHNIQUES
 
 SPRT = matches.Sprt(0, 20)
 FIXED_NODES = matches.Control(nodes=NODES)

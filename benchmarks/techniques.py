@@ -3,7 +3,7 @@
 import harness
 
 from chesscore.search import Searcher, matches
-from chesscore.search._tree import TECHNIQUES
+from chesscore.search._alphabeta.worker import TECHNIQUES
 
 NODES = 3_000
 # These only start at depths that a smaller search does not reach.

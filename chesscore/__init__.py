@@ -6,27 +6,28 @@ import typing as _typing
 __version__ = "0.1.0"
 
 try:
-    from chesscore._baseboard import BaseBoard as BaseBoard
+    from chesscore._board.baseboard import BaseBoard as BaseBoard
 except ModuleNotFoundError as _error:
     raise ImportError(
         f"chesscore's compiled core is missing from {__path__[0]}. In a clone, build it with "
         "`pip install -e .`; to use an installed copy, start Python outside the clone or with -P."
     ) from _error
 
-from chesscore._board import Board as Board
-from chesscore._board import LegalMoveGenerator as LegalMoveGenerator
-from chesscore._board import PseudoLegalMoveGenerator as PseudoLegalMoveGenerator
-from chesscore._constants import *
-from chesscore._errors import *
-from chesscore._explanations import explain_move as explain_move
-from chesscore._geometry import *
-from chesscore._hints import *
-from chesscore._move import Move as Move
-from chesscore._outcome import *
-from chesscore._pickling import publish as _publish
-from chesscore._piece import Piece as Piece
-from chesscore._squareset import SquareSet as SquareSet
-from chesscore._tables import *
+from chesscore import _moved  # noqa: F401
+from chesscore._board.board import Board as Board
+from chesscore._board.board import LegalMoveGenerator as LegalMoveGenerator
+from chesscore._board.board import PseudoLegalMoveGenerator as PseudoLegalMoveGenerator
+from chesscore._board.hints import *
+from chesscore._explain.moves import explain_move as explain_move
+from chesscore._values.constants import *
+from chesscore._values.errors import *
+from chesscore._values.geometry import *
+from chesscore._values.move import Move as Move
+from chesscore._values.outcome import *
+from chesscore._values.pickling import publish as _publish
+from chesscore._values.piece import Piece as Piece
+from chesscore._values.python_tables import *
+from chesscore._values.squareset import SquareSet as SquareSet
 
 if _typing.TYPE_CHECKING:
     from chesscore import batch as batch

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 import chesscore
-from chesscore._pickling import PythonChessBoardState
+from chesscore._values.pickling import PythonChessBoardState
 
 API_VERSION = "2.0.0"  # the python-chess release whose behaviour chesscore follows
 OUR_SUBMODULES = {"engine", "pgn", "polyglot", "svg", "variant"}

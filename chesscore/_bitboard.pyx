@@ -1,6 +1,6 @@
 """Attack tables and the legal move generator: lists, counts, captures and the first move."""
 
-cimport chesscore._inlining
+cimport chesscore._machine.inlining
 from chesscore._bits cimport (
     ALL_SQUARES,
     BACK_RANKS,

@@ -14,7 +14,7 @@ from chesscore._bits cimport (
     pawn_step,
     popcount,
 )
-from chesscore._system cimport split_mix
+from chesscore._machine.intrinsics cimport split_mix
 
 cdef Position ALL_ZEROS
 

@@ -1,9 +1,9 @@
 """The functions that native.pxd offers to other Cython extensions. Nothing here is for Python."""
 
 from chesscore cimport _bitboard, _bits, _position
-from chesscore._baseboard cimport position_of
-from chesscore._board cimport Board
-from chesscore._move cimport SHARED_MOVES, shared_move, spoken
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore._values.move cimport SHARED_MOVES, shared_move, spoken
 
 assert sizeof(_bitboard.Position) <= sizeof(Position) and <int>_bitboard.MAX_MOVES <= <int>MAX_MOVES
 

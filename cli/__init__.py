@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 import chesscore
-from chesscore._extras import MissingExtraError
+from chesscore._io.extras import MissingExtraError
 
 __all__ = ["main"]
 

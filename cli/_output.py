@@ -12,7 +12,7 @@ from rich.progress import Progress
 from rich.table import Column, Table
 from rich.text import Text
 
-from chesscore._score import Score
+from chesscore._values.score import Score
 
 
 def print_json(result: object) -> None:

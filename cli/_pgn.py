@@ -10,7 +10,7 @@ from typing import IO
 import click
 import numpy as np
 
-from chesscore._files import creating
+from chesscore._io.files import creating
 from chesscore.batch import Boards
 from chesscore.cli import _options
 from chesscore.cli._game_files import chosen_blocks, tag_filter

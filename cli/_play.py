@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from chesscore import search
-from chesscore._explanations import side_name
-from chesscore._files import creating
+from chesscore._explain.moves import side_name
+from chesscore._io.files import creating
 from chesscore.cli import _options
 from chesscore.cli._drawing import draw
 from chesscore.cli._output import rate, score_text
-from chesscore.search._played_game import PlayedGame, resignation
+from chesscore.search._players.played_game import PlayedGame, resignation
 
 _HELP = "Type a move (Nf3 or g1f3), or: undo, hint, moves, flip, fen, resign, save FILE, quit."
 _HINT_SECONDS = 0.5

@@ -5,8 +5,8 @@ import re
 import click
 
 import chesscore
-from chesscore._impossibilities import impossibilities
-from chesscore._overlays import overlays
+from chesscore._explain.overlays import overlays
+from chesscore._explain.positions import impossibilities
 from chesscore.cli import _options
 from chesscore.cli._drawing import draw
 

@@ -6,7 +6,7 @@ import sys
 import click
 
 from chesscore import perft
-from chesscore._files import creating
+from chesscore._io.files import creating
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress
 

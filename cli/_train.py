@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from chesscore._extras import import_extra
-from chesscore._files import refuse_existing
+from chesscore._io.extras import import_extra
+from chesscore._io.files import refuse_existing
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json, rate
 from chesscore.search import Network, training

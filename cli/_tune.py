@@ -2,7 +2,7 @@
 
 import click
 
-from chesscore._files import refuse_existing
+from chesscore._io.files import refuse_existing
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json
 from chesscore.search import Weights, training

@@ -7,7 +7,7 @@ import webbrowser
 
 import click
 
-from chesscore._extras import import_extra
+from chesscore._io.extras import import_extra
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,8 +1,8 @@
 """Perft: counting the move sequences from a position, which proves a move generator right."""
 
-from chesscore._explanations import explain_move
-from chesscore._kernels import available_kernels, default_kernel
-from chesscore._pickling import publish as _publish
+from chesscore._explain.moves import explain_move
+from chesscore._machine.kernels import available_kernels, default_kernel
+from chesscore._values.pickling import publish as _publish
 from chesscore.perft._count import MAX_DEPTH, count, divide
 from chesscore.perft._debugging._debug import debug
 from chesscore.perft._debugging._report import Fault, Mismatch, Report, WrongMove

@@ -3,10 +3,10 @@
 import operator
 
 from chesscore import Board, Move
-from chesscore._kernels import perft_kernel
-from chesscore._memory import allocate_table
-from chesscore._snapshot import snapshot
-from chesscore._threads import check_thread_count, run_together
+from chesscore._board.snapshot import snapshot
+from chesscore._machine.kernels import perft_kernel
+from chesscore._machine.memory import allocate_table
+from chesscore._machine.threads import check_thread_count, run_together
 from chesscore.perft._walk import Counter
 
 MAX_DEPTH = 32

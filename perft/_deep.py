@@ -5,13 +5,13 @@ import functools
 from dataclasses import dataclass
 
 from chesscore import Board, Move
-from chesscore._jobs import Progress, running
-from chesscore._journal import Journal
-from chesscore._kernels import perft_kernel
-from chesscore._memory import allocate_table
-from chesscore._snapshot import snapshot
-from chesscore._station import Station
-from chesscore._textfiles import StrPath
+from chesscore._board.snapshot import snapshot
+from chesscore._io.position_files import StrPath
+from chesscore._jobs.journal import Journal
+from chesscore._jobs.resources import Station
+from chesscore._jobs.running import Progress, running
+from chesscore._machine.kernels import perft_kernel
+from chesscore._machine.memory import allocate_table
 from chesscore.perft._count import check_depth, check_hash_size, children
 from chesscore.perft._walk import Counter
 

@@ -7,7 +7,7 @@ shifts, fills and popcounts: no table look-up and no branch for each child. What
 cannot change, the pins and the king's own moves, is worked out once for the parent.
 """
 
-cimport chesscore._inlining
+cimport chesscore._machine.inlining
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint64_t
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chesscore import Board
-from chesscore._textfiles import StrPath, numbered_lines, split_epd
+from chesscore._io.position_files import StrPath, numbered_lines, split_epd
 from chesscore.perft._count import check_depth, count
 
 BUILT_IN_SUITE = Path(__file__).with_name("standard.epd")

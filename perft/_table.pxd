@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from chesscore._bitboard cimport Position, diagonal_sliders, straight_sliders
-from chesscore._system cimport load_relaxed, scaled, store_relaxed
+from chesscore._machine.intrinsics cimport load_relaxed, scaled, store_relaxed
 
 cdef enum:
     BUCKET_SIZE = 4  # one cache line

@@ -4,7 +4,6 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint64_t
 
-from chesscore._baseboard cimport position_of
 from chesscore._bitboard cimport MAX_MOVES, Position, checkers_of, has_moves, list_moves
 from chesscore._bits cimport (
     CASTLING,
@@ -15,9 +14,10 @@ from chesscore._bits cimport (
     promotion_of,
     several,
 )
-from chesscore._board cimport Board
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
 from chesscore._position cimport is_capture, make_move
-from chesscore._system cimport load_relaxed, store_relaxed
 
 cdef struct Row:
     uint64_t nodes

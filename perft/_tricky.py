@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 
 from chesscore import BB_BACKRANKS, KING, PAWN, ROOK, Board, Move, Piece, SquareSet
-from chesscore._explanations import judge
+from chesscore._explain.moves import judge
 from chesscore.perft._count import check_depth, count
 from chesscore.perft._suite import Case
 

@@ -6,26 +6,26 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport uint64_t
 
-from chesscore._baseboard cimport position_of
 from chesscore._bitboard cimport MAX_MOVES, Position, count_moves, list_moves
 from chesscore._bits cimport MoveCode
-from chesscore._board cimport Board
-from chesscore._position cimport make_move
-from chesscore._rules cimport (
-    INVALID_EP_SQUARE,
-    MISSING_KING,
-    OPPOSITE_CHECK,
-    PAWNS_ON_BACKRANK,
-    TOO_MANY_KINGS,
-    status_of,
-)
-from chesscore._system cimport (
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore._machine.intrinsics cimport (
     add_overflows,
     fetch_and_add,
     keep,
     load_relaxed,
     prefetch,
     store_relaxed,
+)
+from chesscore._position cimport make_move
+from chesscore._status cimport (
+    INVALID_EP_SQUARE,
+    MISSING_KING,
+    OPPOSITE_CHECK,
+    PAWNS_ON_BACKRANK,
+    TOO_MANY_KINGS,
+    status_of,
 )
 from chesscore.perft._table cimport (
     BUCKET_SIZE,

@@ -3,16 +3,16 @@
 import importlib as _importlib
 import typing as _typing
 
-from chesscore._pickling import publish as _publish
-from chesscore._score import Cp, Mate, MateGiven, PovScore, Score
-from chesscore.search._book import Book
-from chesscore.search._evaluations import evaluate, explain
-from chesscore.search._network_file import Network
-from chesscore.search._players import PLAYERS, Player, player
+from chesscore._values.pickling import publish as _publish
+from chesscore._values.score import Cp, Mate, MateGiven, PovScore, Score
+from chesscore.search._classical.weights import Weights
+from chesscore.search._evaluate import evaluate, explain
+from chesscore.search._network.network_file import Network
+from chesscore.search._players.book import Book
+from chesscore.search._players.players import PLAYERS, Player, player
 from chesscore.search._result import Line, Result
 from chesscore.search._searcher import Searcher, best_move
-from chesscore.search._uci import serve_uci
-from chesscore.search._weights import Weights
+from chesscore.search._uci.protocol import serve_uci
 
 if _typing.TYPE_CHECKING:
     from chesscore.search import matches as matches

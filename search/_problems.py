@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from chesscore import Board, Move
-from chesscore._textfiles import StrPath, numbered_lines, split_epd
-from chesscore.search._evaluations import playable_copy
+from chesscore._io.position_files import StrPath, numbered_lines, split_epd
+from chesscore.search._evaluate import playable_copy
 from chesscore.search._result import Result
 
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from chesscore import Board, IllegalMoveError, Move
-from chesscore.search._evaluations import playable_copy
+from chesscore.search._alphabeta.worker import MAX_DEPTH, Control
+from chesscore.search._evaluate import playable_copy
 from chesscore.search._result import Result
-from chesscore.search._tree import MAX_DEPTH, Control
 
 MAX_MATE = MAX_DEPTH // 2
 DEFAULT_OVERHEAD = 0.01

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from chesscore import Board, Move
-from chesscore._score import Cp, Mate, PovScore
-from chesscore.search._tree import MATE_SCORE, MATE_THRESHOLD
+from chesscore._values.score import Cp, Mate, PovScore
+from chesscore.search._alphabeta.worker import MATE_SCORE, MATE_THRESHOLD
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 
 from chesscore import Board, Move
-from chesscore._memory import allocate_table
-from chesscore._threads import check_thread_count
-from chesscore.search._evaluations import Evaluation, native_form
+from chesscore._machine.memory import allocate_table
+from chesscore._machine.threads import check_thread_count
+from chesscore.search._alphabeta.worker import MAX_DEPTH, Worker
+from chesscore.search._evaluate import Evaluation, native_form
 from chesscore.search._request import Limits, Request
 from chesscore.search._result import Line, Result, to_score, unsearched
-from chesscore.search._tree import MAX_DEPTH, Worker
 
 # How much deeper than the mate itself the ordinary search looks before an exhaustive one does.
 _MATE_SLACK = 8

@@ -43,15 +43,15 @@ done
 
 echo "The network at AVX-512's width, as generic vectors"
 gcc -O2 -shared -fPIC -Wno-psabi -DVECTOR_BYTES=64 "$includes" \
-    build/c/chesscore.search._avx512._neurons/search/_neurons.c -o "$scratch/_neurons.so"
+    build/c/chesscore.search._network._avx512.kernel/search/_network/kernel.c -o "$scratch/kernel.so"
 PYTHONPATH=$scratch python - <<'PYTHON'
-import _neurons
+import kernel
 from chesscore import Board, search
 from chesscore.search._bench import POSITIONS
-from chesscore.search._network import Layers
+from chesscore.search._network.layers import Layers
 
 wide = search.Network.load()
-wide._layers = Layers(wide.width, wide._weights, _neurons.ENTRY_POINT)
+wide._layers = Layers(wide.width, wide._weights, kernel.ENTRY_POINT)
 for board in map(Board, POSITIONS):
     first, second = (search.Searcher(evaluate=one).search(board, depth=8) for one in (wide, None))
     assert (first.nodes, first.lines) == (second.nodes, second.lines)

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 tree=$(mktemp -d)
 trap 'rm -rf "$tree"' EXIT
 mkdir "$tree/chesscore"
-ln -s "$root"/chesscore/{*.py*,py.typed,batch,engine,pgn} "$root"/{cli,perft,search} "$tree/chesscore"
+ln -s "$root"/chesscore/* "$root"/{cli,perft,search} "$tree/chesscore"
 cd "$tree"
 mypy --strict --cache-dir "$root/.mypy_cache" -p chesscore
 mypy --strict --cache-dir "$root/.mypy_cache" "$root"/benchmarks/*.py

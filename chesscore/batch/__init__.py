@@ -1,6 +1,6 @@
 """Positions and games as NumPy arrays, for machine learning."""
 
-from chesscore._pickling import publish as _publish
+from chesscore._values.pickling import publish as _publish
 from chesscore.batch._actions import index_to_move, move_to_index
 from chesscore.batch._boards import Boards, Step
 from chesscore.batch._games import UNFINISHED, Games, read_moves

@@ -13,8 +13,8 @@ from chesscore._bits cimport (
     promotion_of,
     target_of,
 )
-from chesscore._move cimport spoken
 from chesscore._position cimport legal_move
+from chesscore._values.move cimport spoken
 
 cdef enum:
     KINDS = 73

@@ -2,12 +2,12 @@
 
 from libc.string cimport memset
 
-from chesscore._arguments cimport as_color
-from chesscore._baseboard cimport position_of
-from chesscore._board cimport Board
-from chesscore._move cimport fields_of, shared_move
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore._values.arguments cimport as_color
+from chesscore._values.move cimport fields_of, shared_move
 
-from chesscore._errors import IllegalMoveError
+from chesscore._values.errors import IllegalMoveError
 
 
 cdef void fill_geometry() noexcept:

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from chesscore import Board, IllegalMoveError, Termination
-from chesscore._snapshot import snapshot
-from chesscore._threads import check_thread_count, run_together
+from chesscore._board.snapshot import snapshot
+from chesscore._machine.threads import check_thread_count, run_together
 from chesscore.batch._games import as_arrays, read_mainlines, reasons
 from chesscore.batch._store import ACTIONS, PLANES, Store
 from chesscore.pgn._mainlines import Mainlines

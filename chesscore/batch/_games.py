@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chesscore._threads import check_thread_count
+from chesscore._machine.threads import check_thread_count
 from chesscore.batch._store import flatten
 from chesscore.pgn._mainlines import Mainlines
 from chesscore.pgn._reading import errors_of

@@ -8,8 +8,6 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree, PyMem_RawMalloc
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from chesscore._arguments cimport ascii_of
-from chesscore._baseboard cimport position_of
 from chesscore._bitboard cimport MAX_MOVES, Position, checkers_of, has_moves, list_moves, pieces_of
 from chesscore._bits cimport (
     ALL_SQUARES,
@@ -25,11 +23,12 @@ from chesscore._bits cimport (
     promotion_of,
     target_of,
 )
-from chesscore._board cimport Board
-from chesscore._fen cimport Setup, parse_fen, read_fen
-from chesscore._move cimport spoken
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore._machine.intrinsics cimport scaled, split_mix
+from chesscore._notation.fen cimport Setup, parse_fen, read_fen
 from chesscore._position cimport make_move, make_move_or_pass
-from chesscore._rules cimport (
+from chesscore._status cimport (
     CHECKMATE,
     FIFTY_MOVES,
     FIVEFOLD_REPETITION,
@@ -40,7 +39,8 @@ from chesscore._rules cimport (
     THREEFOLD_REPETITION,
     is_dead_material,
 )
-from chesscore._system cimport scaled, split_mix
+from chesscore._values.arguments cimport ascii_of
+from chesscore._values.move cimport spoken
 from chesscore.batch._actions cimport ACTION_COUNT, action_of, move_of
 from chesscore.pgn._lexer cimport Text, length_of
 from chesscore.pgn._mainlines cimport GameRecord, Mainlines

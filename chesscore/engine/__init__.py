@@ -1,7 +1,7 @@
 """A blocking client for UCI engines. There is no asyncio interface and no XBoard."""
 
-from chesscore._pickling import publish as _publish
-from chesscore._score import Cp, Mate, MateGiven, MateGivenType, PovScore, PovWdl, Score, Wdl
+from chesscore._values.pickling import publish as _publish
+from chesscore._values.score import Cp, Mate, MateGiven, MateGivenType, PovScore, PovWdl, Score, Wdl
 from chesscore.engine._analysis import SimpleAnalysisResult
 from chesscore.engine._process import LOGGER
 from chesscore.engine._simple_engine import SimpleEngine

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Self, TypeAlias, TypedDict, TypeVar
 
 from chesscore import Move
-from chesscore._score import PovScore, PovWdl
+from chesscore._values.score import PovScore, PovWdl
 
 ConfigValue: TypeAlias = str | int | bool | None
 ConfigMapping: TypeAlias = Mapping[str, ConfigValue]

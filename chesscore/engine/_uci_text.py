@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from chesscore import STARTING_FEN, Board, Move
-from chesscore._score import Cp, Mate, PovScore, PovWdl, Wdl
+from chesscore._values.score import Cp, Mate, PovScore, PovWdl, Wdl
 from chesscore.engine._types import BestMove, EngineError, Info, InfoDict, Limit, Option
 
 _COUNTS = "depth seldepth nodes multipv currmovenumber hashfull nps tbhits cpuload".split()

@@ -1,7 +1,7 @@
 """Reading and writing games in Portable Game Notation."""
 
-from chesscore._arrow import Arrow as Arrow
-from chesscore._pickling import publish as _publish
+from chesscore._values.arrow import Arrow as Arrow
+from chesscore._values.pickling import publish as _publish
 from chesscore.pgn._annotations import Comment as Comment
 from chesscore.pgn._export import FileExporter as FileExporter
 from chesscore.pgn._export import StringExporter as StringExporter

@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Self
 
 from chesscore import Square
-from chesscore._arrow import Arrow, as_arrow
-from chesscore._score import Cp, Mate, PovScore
+from chesscore._values.arrow import Arrow, as_arrow
+from chesscore._values.score import Cp, Mate, PovScore
 
 _TIME = r"(\d{1,9}):(\d{1,9}):(\d{1,9}(?:\.\d*)?)"
 _ARROW = r"[RGYB](?:[a-h][1-8]){1,2}"

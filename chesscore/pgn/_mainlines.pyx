@@ -3,10 +3,10 @@
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.string cimport memcmp
 
-from chesscore._baseboard cimport STARTING_SETUP
-from chesscore._fen cimport Setup, read_fen
+from chesscore._board.baseboard cimport STARTING_SETUP
+from chesscore._notation.fen cimport Setup, read_fen
+from chesscore._notation.san cimport is_san_fault, read_san
 from chesscore._position cimport make_move_or_pass, usable_castling
-from chesscore._san cimport is_san_fault, read_san
 from chesscore.pgn._lexer cimport (
     CLOSE,
     END,

@@ -4,15 +4,15 @@ from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject, PyTypeObject
 from libc.string cimport memchr
 
-from chesscore._arguments cimport ascii_string
-from chesscore._baseboard cimport position_of
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport MoveCode
-from chesscore._board cimport Board
-from chesscore._fen cimport EP_IF_LEGAL, MAX_FEN_LENGTH, write_counters, write_epd
-from chesscore._move cimport shared_move
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore._notation.fen cimport EP_IF_LEGAL, MAX_FEN_LENGTH, write_counters, write_epd
+from chesscore._notation.san cimport is_san_fault, read_san, san_error
 from chesscore._position cimport make_move_or_pass
-from chesscore._san cimport is_san_fault, read_san, san_error
+from chesscore._values.arguments cimport ascii_string
+from chesscore._values.move cimport shared_move
 from chesscore.pgn._lexer cimport (
     CLOSE,
     COMMENT,

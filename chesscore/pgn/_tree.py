@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
 
 from chesscore import STARTING_FEN, Board, Move, Square
-from chesscore._arrow import Arrow
-from chesscore._score import Mate, PovScore
+from chesscore._values.arrow import Arrow
+from chesscore._values.score import Mate, PovScore
 from chesscore.pgn import _annotations as commands
 from chesscore.pgn import _flattening
 from chesscore.pgn._export import StringExporter

@@ -20,8 +20,8 @@ from chesscore.cli._site._guard import Guard
 from chesscore.cli._site._views import Json, board_at, field, read_game
 from chesscore.cli._site._work import MAX_SECONDS, Work, Workshop
 from chesscore.perft._count import Job, children
-from chesscore.search._levels import MAX_LEVEL
-from chesscore.search._played_game import PlayedGame
+from chesscore.search._players.levels import MAX_LEVEL
+from chesscore.search._players.played_game import PlayedGame
 
 MAX_BODY = 1 << 20
 MAX_PERFT_DEPTH = 7

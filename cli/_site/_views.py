@@ -17,11 +17,11 @@ from chesscore import (
     search,
     square_name,
 )
-from chesscore._impossibilities import impossibilities
-from chesscore._overlays import overlays
-from chesscore._textfiles import split_epd
+from chesscore._explain.overlays import overlays
+from chesscore._explain.positions import impossibilities
+from chesscore._io.position_files import split_epd
 from chesscore.cli._output import score_text
-from chesscore.search._played_game import (
+from chesscore.search._players.played_game import (
     RESULTS,
     Ending,
     PlayedGame,

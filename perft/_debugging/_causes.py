@@ -16,7 +16,7 @@ from chesscore import (
     SquareSet,
     square_name,
 )
-from chesscore._explanations import explain_move, judge, piece_name, side_name
+from chesscore._explain.moves import explain_move, judge, piece_name, side_name
 from chesscore.perft._debugging._divide_text import Divide
 from chesscore.perft._debugging._report import WrongMove
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from chesscore import Board, Status
-from chesscore._jobs import Progress
-from chesscore._snapshot import snapshot
-from chesscore._textfiles import StrPath, read_positions
-from chesscore._user_objects import command_words, names_object
+from chesscore._board.snapshot import snapshot
+from chesscore._io.position_files import StrPath, read_positions
+from chesscore._io.user_objects import command_words, names_object
+from chesscore._jobs.running import Progress
 from chesscore.perft._count import check_depth, count, divide
 from chesscore.perft._debugging._functions import Function
 from chesscore.perft._debugging._locating import agrees, locate, shrink

@@ -4,7 +4,7 @@ import re
 from typing import TypeAlias
 
 from chesscore import Board, Move
-from chesscore._explanations import read_coordinates
+from chesscore._explain.moves import read_coordinates
 
 # Each move in the order given, with its count. A move may come twice.
 Divide: TypeAlias = list[tuple[Move, int]]

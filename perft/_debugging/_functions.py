@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 from chesscore import Board, Move
-from chesscore._user_objects import load_object
+from chesscore._io.user_objects import load_object
 from chesscore.perft._debugging._divide_text import Divide, read_move
 from chesscore.perft._debugging._subjects import Subject, SubjectError, ending, fen_of, route_of
 

@@ -1,6 +1,6 @@
 """Matches between players and engines, with the statistics to say which is better."""
 
-from chesscore._pickling import publish as _publish
+from chesscore._values.pickling import publish as _publish
 from chesscore.search.matches._conditions import Adjudication, Control
 from chesscore.search.matches._game import Game
 from chesscore.search.matches._match import Standings, play

@@ -6,15 +6,15 @@ import tempfile
 from typing import Any, NamedTuple
 
 from chesscore import Board, Move
-from chesscore._score import PovScore
-from chesscore._station import Station
-from chesscore._user_objects import command_words
+from chesscore._io.user_objects import command_words
+from chesscore._jobs.resources import Station
+from chesscore._values.score import PovScore
 from chesscore.engine import EngineError, EngineTerminatedError, Limit, SimpleEngine
 from chesscore.engine._process import Process, last_lines
-from chesscore.search._evaluations import fingerprint, resolve
-from chesscore.search._players import Player, player
+from chesscore.search._evaluate import fingerprint, resolve
+from chesscore.search._players.players import Player, player
 from chesscore.search._request import Limits, Request
-from chesscore.search._uci_options import Option
+from chesscore.search._uci.options import Option
 from chesscore.search.matches._sides import Side
 
 _GRACE = 1.0  # seconds past its time, after which an engine has hung and is not merely late

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from chesscore import COLOR_NAMES, COLORS, WHITE, Board, pgn
-from chesscore.search._played_game import natural_end
+from chesscore.search._players.played_game import natural_end
 from chesscore.search._request import Limits
 from chesscore.search.matches._conditions import Adjudication, Control
 from chesscore.search.matches._contestants import Contestant, ForfeitError, Reply

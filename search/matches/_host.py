@@ -4,7 +4,7 @@ import contextlib
 import sys
 from types import SimpleNamespace
 
-from chesscore._user_objects import load_object
+from chesscore._io.user_objects import load_object
 from chesscore.search import Searcher, serve_uci
 
 

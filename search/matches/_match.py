@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from chesscore import Board
-from chesscore._files import refuse_existing
-from chesscore._jobs import running
-from chesscore._journal import Journal, claim
-from chesscore._station import Station
-from chesscore._textfiles import StrPath
+from chesscore._io.files import refuse_existing
+from chesscore._io.position_files import StrPath
+from chesscore._jobs.journal import Journal, claim
+from chesscore._jobs.resources import Station
+from chesscore._jobs.running import running
 from chesscore.search.matches._conditions import Adjudication, Control
 from chesscore.search.matches._contestants import (
     BuiltIn,

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from chesscore import Board, pgn
-from chesscore._textfiles import StrPath, read_positions
-from chesscore.search._book import built_in_book
-from chesscore.search._evaluations import playable_copy
-from chesscore.search._played_game import natural_end
-from chesscore.search._random_moves import push_random_moves
+from chesscore._io.position_files import StrPath, read_positions
+from chesscore.search._evaluate import playable_copy
+from chesscore.search._players.book import built_in_book
+from chesscore.search._players.played_game import natural_end
+from chesscore.search._players.random_moves import push_random_moves
 from chesscore.search._searcher import Searcher
 
 MAX_OPENINGS = 5_000_000

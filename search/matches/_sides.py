@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from chesscore._user_objects import names_object
-from chesscore.search._players import PLAYERS
+from chesscore._io.user_objects import names_object
+from chesscore.search._players.players import PLAYERS
 from chesscore.search.matches._conditions import Control
 
 _LIMITS = {"time": float, "nodes": int, "depth": int}

@@ -1,6 +1,6 @@
 """Making an evaluation: self-play, tuning the classical weights, and training a network."""
 
-from chesscore._pickling import publish as _publish
+from chesscore._values.pickling import publish as _publish
 from chesscore.search.training._data import RECORD, board_of, read_data
 from chesscore.search.training._selfplay import selfplay
 from chesscore.search.training._train import Round, Training, train

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chesscore._files import check_version, creating
+from chesscore._io.files import check_version, creating
 from chesscore.search.training._model import Model
 
 FORMAT = "chesscore checkpoint"

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore import Board, Piece, SquareSet
-from chesscore._textfiles import StrPath
-from chesscore.search._headers import DATA_FILE, HEADER_SIZE
+from chesscore._io.position_files import StrPath
+from chesscore.search._network.headers import DATA_FILE, HEADER_SIZE
 from chesscore.search.training._samples import fill_targets
 
-# _record.pxd has the same layout.
+# record.pxd has the same layout.
 RECORD = np.dtype(
     [
         ("occupied", "<u8"),

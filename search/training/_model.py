@@ -4,9 +4,9 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from chesscore._kernels import network_kernel
-from chesscore.search._network import SHAPE, size_for
-from chesscore.search._network_file import Network
+from chesscore._machine.kernels import network_kernel
+from chesscore.search._network.layers import SHAPE, size_for
+from chesscore.search._network.network_file import Network
 from chesscore.search.training._data import Floats
 from chesscore.search.training._samples import learn
 from chesscore.search.training._sources import Examples

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore import Board, Move
-from chesscore.search._evaluation import Evaluator
+from chesscore.search._classical.evaluator import Evaluator
 
 def quiet_record(board: Board, move: Move, result: int) -> bytes | None: ...
 def fill_targets(

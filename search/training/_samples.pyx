@@ -4,17 +4,17 @@ from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.math cimport exp, pow
 from libc.stdint cimport uint8_t, uintptr_t
 
-from chesscore._baseboard cimport position_of
 from chesscore._bitboard cimport Position, checkers_of
 from chesscore._bits cimport NO_MOVE, MoveCode, promotion_of
-from chesscore._board cimport Board
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
 from chesscore._position cimport is_capture, legal_move
-from chesscore._rules cimport status_of
-from chesscore.search._evaluation cimport WEIGHT_COUNT, Blend, Evaluator, count_features
-from chesscore.search._network cimport CENTIPAWNS, INPUTS, STAGES, Kernel
-from chesscore.search._record cimport UNSCORED, Record, read_record, write_record
+from chesscore._status cimport status_of
+from chesscore.search._classical.evaluator cimport WEIGHT_COUNT, Blend, Evaluator, count_features
+from chesscore.search._network.layers cimport CENTIPAWNS, INPUTS, STAGES, Kernel
+from chesscore.search._network.record cimport UNSCORED, Record, read_record, write_record
 
-from chesscore.search._network import size_for
+from chesscore.search._network.layers import size_for
 
 cdef enum:
     LONGEST_GAP = 12  # plies between two records of one game

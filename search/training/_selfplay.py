@@ -8,17 +8,17 @@ import random
 from pathlib import Path
 
 from chesscore import Board
-from chesscore._files import refuse_existing
-from chesscore._jobs import Progress, running
-from chesscore._journal import Journal, claim
-from chesscore._memory import allocate_table
-from chesscore._station import Station
-from chesscore._textfiles import StrPath
-from chesscore.search._evaluations import NativeEvaluation, fingerprint, native_form, resolve
-from chesscore.search._network_file import Network
-from chesscore.search._random_moves import push_random_moves
-from chesscore.search._tree import MAX_GAME_LENGTH, Control, Worker
-from chesscore.search._weights import Weights
+from chesscore._io.files import refuse_existing
+from chesscore._io.position_files import StrPath
+from chesscore._jobs.journal import Journal, claim
+from chesscore._jobs.resources import Station
+from chesscore._jobs.running import Progress, running
+from chesscore._machine.memory import allocate_table
+from chesscore.search._alphabeta.worker import MAX_GAME_LENGTH, Control, Worker
+from chesscore.search._classical.weights import Weights
+from chesscore.search._evaluate import NativeEvaluation, fingerprint, native_form, resolve
+from chesscore.search._network.network_file import Network
+from chesscore.search._players.random_moves import push_random_moves
 from chesscore.search.training._data import RECORD, count_records, keep_records
 
 GAMES_PER_TASK = 25

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from chesscore._extras import import_extra
-from chesscore._files import creating, refuse_existing
-from chesscore._jobs import Progress
-from chesscore._textfiles import StrPath
-from chesscore._threads import check_thread_count
-from chesscore.search._evaluations import fingerprint
-from chesscore.search._network_file import Network
+from chesscore._io.extras import import_extra
+from chesscore._io.files import creating, refuse_existing
+from chesscore._io.position_files import StrPath
+from chesscore._jobs.running import Progress
+from chesscore._machine.threads import check_thread_count
+from chesscore.search._evaluate import fingerprint
+from chesscore.search._network.network_file import Network
 from chesscore.search.training._checkpoint import load_checkpoint, save_checkpoint
 from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE, Paths, as_paths
 from chesscore.search.training._model import Model

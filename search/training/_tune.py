@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chesscore._extras import import_extra
-from chesscore._jobs import Progress
-from chesscore._textfiles import StrPath
-from chesscore.search._evaluation import TERMS, Evaluator
-from chesscore.search._headers import DATA_FILE, HEADER_SIZE, NETWORK_FILE
-from chesscore.search._weights import MAX_WEIGHT, Weights
+from chesscore._io.extras import import_extra
+from chesscore._io.position_files import StrPath
+from chesscore._jobs.running import Progress
+from chesscore.search._classical.evaluator import TERMS, Evaluator
+from chesscore.search._classical.weights import MAX_WEIGHT, Weights
+from chesscore.search._network.headers import DATA_FILE, HEADER_SIZE, NETWORK_FILE
 from chesscore.search.training._data import Paths, as_paths
 from chesscore.search.training._samples import fill_features
 from chesscore.search.training._sources import Blocks, Examples, check_enough, from_pgn

@@ -9,7 +9,7 @@ import pytest
 from support import arbitrary_boards, start_command, wait_until
 
 from chesscore import Board, pgn
-from chesscore._impossibilities import impossibilities
+from chesscore._explain.positions import impossibilities
 
 MATE_IN_TWO = "7k/8/8/8/8/8/R7/KR6 w - - 0 1"
 

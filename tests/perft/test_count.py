@@ -18,7 +18,7 @@ from support import (
 )
 
 from chesscore import Board, perft
-from chesscore._kernels import perft_kernel
+from chesscore._machine.kernels import perft_kernel
 from chesscore.perft._walk import Counter
 
 KERNELS = perft.available_kernels()

@@ -6,8 +6,10 @@ import socket
 import pytest
 from support import KIWIPETE, SAMPLES, arbitrary_boards, line_count, start_command, wait_until
 
-from chesscore import Board, _jobs, _station, perft
-from chesscore._journal import Journal
+from chesscore import Board, perft
+from chesscore._jobs import resources as _station
+from chesscore._jobs import running as _jobs
+from chesscore._jobs.journal import Journal
 from chesscore.perft._deep import split
 
 DEPTH_7 = 3_195_901_860

@@ -7,7 +7,7 @@ from support import KIWIPETE, random_game, rounds
 import chesscore
 from chesscore import Board, search
 from chesscore.search import Cp, Searcher, Weights
-from chesscore.search._tree import TECHNIQUES
+from chesscore.search._alphabeta.worker import TECHNIQUES
 
 TABLES = np.random.default_rng(0).integers(-40, 40, (6, 64))
 

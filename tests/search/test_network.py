@@ -7,10 +7,10 @@ from support import KIWIPETE, SAMPLES, random_game, rounds
 
 import chesscore
 from chesscore import Board, search
-from chesscore._kernels import available_kernels, network_kernel
-from chesscore._memory import allocate_table
-from chesscore.search._network import Layers
-from chesscore.search._tree import TECHNIQUES, Control, Worker
+from chesscore._machine.kernels import available_kernels, network_kernel
+from chesscore._machine.memory import allocate_table
+from chesscore.search._alphabeta.worker import TECHNIQUES, Control, Worker
+from chesscore.search._network.layers import Layers
 
 NETWORK_SAMPLE, WEIGHTS_SAMPLE = SAMPLES / "toy-format-1.net", SAMPLES / "weights-format-1.json"
 
@@ -73,7 +73,7 @@ def test_the_network_is_the_default_and_the_classical_evaluation_stays():
     assert sum(terms.values()) == search.evaluate(board)
     assert terms.pop("network") == search.evaluate(board) - search.evaluate(board, "classical")
     assert terms == search.explain(board, search.Weights.load())
-    assert search._network_file.BUILT_IN_NETWORK.stat().st_size < 1_000_000
+    assert search._network.network_file.BUILT_IN_NETWORK.stat().st_size < 1_000_000
 
 
 @pytest.mark.parametrize("piece", [chesscore.QUEEN, chesscore.ROOK])
@@ -89,7 +89,7 @@ def test_the_network_mates_a_bare_king(piece):
 def test_format_1_files_still_open(path, score, tmp_path):
     board = Board("4k3/7p/8/8/8/8/PP6/4K3 w")
     assert search.evaluate(board, path) == search.evaluate(board, str(path)) == score
-    loaded = search._evaluations.resolve(path)
+    loaded = search._evaluate.resolve(path)
     assert search.evaluate(board, pickle.loads(pickle.dumps(loaded))) == score
     loaded.save(tmp_path / "copy")
     assert (tmp_path / "copy").read_bytes() == path.read_bytes()

@@ -5,7 +5,7 @@ from support import KIWIPETE
 
 from chesscore import Board, search
 from chesscore.search import Book, Cp, Mate, player
-from chesscore.search._textbook_styles import STYLES
+from chesscore.search._players.textbook_styles import STYLES
 
 SEARCHING = [*STYLES, "best"]
 

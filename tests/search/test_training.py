@@ -8,7 +8,7 @@ import pytest
 from support import SAMPLES, data_file, line_count, start_command, wait_until
 
 from chesscore import Board, search
-from chesscore._kernels import available_kernels, network_kernel
+from chesscore._machine.kernels import available_kernels, network_kernel
 from chesscore.search import matches, training
 from chesscore.search.training._model import Model
 from chesscore.search.training._samples import learn

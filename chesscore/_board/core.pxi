@@ -1,0 +1,266 @@
+# The operations that Board's methods share. Part of board.pyx.
+#
+# Converting an argument or creating an object can run any Python code, which may change the
+# board. So each method converts first, and holds no pointer into the history across such a step.
+
+
+cdef inline bint is_subclassed(Board board) noexcept:
+    return rarely(type(board) is not Board)
+
+
+cdef inline bint overrides(Board board, str method) except -1:
+    return is_subclassed(board) and getattr(type(board), method) is not getattr(Board, method)
+
+
+cdef inline int clear_stack(Board board) except -1:
+    board.history.length = 0
+    if board.listed_moves is not None:
+        board.listed_moves.clear()
+    return 0
+
+
+cdef inline int forget_moves(Board board) except -1:
+    if is_subclassed(board):
+        board.clear_stack()
+    else:
+        clear_stack(board)
+    return 0
+
+
+cdef inline int set_up(Board board, const Setup* setup) except -1:
+    board.setup = setup[0]
+    board.contradictory = False
+    return forget_moves(board)
+
+
+cdef inline int set_fen(Board board, object fen) except -1:
+    cdef Setup setup
+    parse_fen(fen, board.is_chess960, &setup)
+    return set_up(board, &setup)
+
+
+cdef inline MoveCode playable(const Position* position, MoveCode fields) noexcept:
+    """The code for a Move's fields if it is playable or null, else NO_MOVE."""
+    if rarely(fields == NULL_MOVE or fields == NO_MOVE):
+        return fields
+    return playable_move(position, origin_of(fields), target_of(fields), kind_of(fields))
+
+
+cdef inline MoveCode require_playable(Board board, object move) except NO_MOVE:
+    cdef MoveCode code = playable(position_of(board), fields_of(move))
+    if rarely(code == NO_MOVE):
+        raise IllegalMoveError(f"illegal move: {move!r} cannot be played in {Board.fen(board)}")
+    return code
+
+
+cdef inline MoveCode legal_code(Board board, MoveCode fields) noexcept:
+    if fields == NO_MOVE:
+        return NO_MOVE
+    return legal_move(
+        position_of(board), origin_of(fields), target_of(fields), kind_of(fields), board.is_chess960
+    )
+
+
+cdef inline Bitboard promoted_after(Bitboard promoted, MoveCode move) noexcept:
+    cdef bint marked = promotion_of(move) or contains(promoted, origin_of(move))
+    if move == NULL_MOVE:
+        return promoted
+    promoted &= ~(bit(origin_of(move)) | bit(target_of(move)) | bit(victim_square(move)))
+    return promoted | <Bitboard>(marked and kind_of(move) != CASTLING) << target_of(move)
+
+
+cdef int play(Board board, MoveCode move) except -1:
+    """Pushes a playable or null move."""
+    cdef Setup* setup = &board.setup
+    reserve_one_more(&board.history)
+    if board.listed_moves is not None:
+        board.listed_moves.append(shared_move(move, board.is_chess960))
+    save(&board.history.records[board.history.length], setup, move, board.is_chess960)
+    board.history.length += 1
+    make_move_or_pass(&setup.position, &setup.position, move)
+    if rarely(setup.promoted or promotion_of(move)):
+        setup.promoted = promoted_after(setup.promoted, move)
+    setup.castling_rights = setup.position.castling
+    board.contradictory = False
+    return 0
+
+
+cdef inline Move play_and_return(Board board, MoveCode move):
+    """Pushes a move on behalf of another method, through a subclass's `push` if there is one."""
+    cdef Move shared = shared_move(move, board.is_chess960)
+    if is_subclassed(board):
+        board.push(shared)
+    else:
+        play(board, move)
+    return shared
+
+
+cdef inline void return_to(Board board, const Record* record) noexcept:
+    restore(&board.setup, record)
+    board.contradictory = False
+    if rarely(record.chess960 != board.is_chess960):
+        board.rederive()
+
+
+cdef inline Move recorded_move(const Record* record):
+    return shared_move(record.move, record.chess960)
+
+
+cdef inline Board blank_like(Board board):
+    if is_subclassed(board):
+        return <Board?>type(board)(None)
+    return Board.__new__(Board)
+
+
+cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1:
+    """Copies the position, and the history from that ply on."""
+    cdef Py_ssize_t kept = max(0, board.history.length - first_ply)
+    if kept:
+        reserve(&copy.history, kept + 1)  # copying is usually followed by one push
+        memmove(copy.history.records, board.history.records + first_ply, kept * sizeof(Record))
+    copy.history.length = kept
+    copy.copy_from(board)
+    return 0
+
+
+cdef Board duplicate(Board board, Py_ssize_t first_ply):
+    cdef Board copy = blank_like(board)
+    copy_state(copy, board, first_ply)
+    return copy
+
+
+cdef int64_t as_counter(object value) except? -1:
+    value = as_int(value)
+    if not -MAX_COUNTER <= value <= MAX_COUNTER:
+        raise OverflowError("a move counter cannot exceed 10^18")
+    return value
+
+
+cdef EnPassantStyle as_style(object name) except *:
+    if name == "legal":
+        return EP_IF_LEGAL
+    if name == "fen":
+        return EP_ALWAYS
+    if name == "xfen":
+        return EP_IF_PSEUDO_LEGAL
+    raise ValueError(f"en_passant must be 'legal', 'fen' or 'xfen', not {name!r}")
+
+
+cdef inline str describe(Board board, bint shredder, en_passant, promoted, bint counters):
+    cdef char text[MAX_FEN_LENGTH]
+    cdef EnPassantStyle style = as_style(en_passant)
+    cdef Bitboard marked = board.setup.promoted if promoted else 0
+    cdef char* end = write_epd(text, position_of(board), marked, shredder, style)
+    return ascii_string(text, write_counters(end, position_of(board)) if counters else end)
+
+
+cdef inline str algebraic(const Position* position, MoveCode move, bint full):
+    cdef char text[MAX_SAN_LENGTH + 1]
+    return ascii_string(text, write_san(text, position, move, full))
+
+
+cdef inline MoveCode parse_san(Board board, object san) except NO_MOVE:
+    cdef Py_ssize_t length
+    cdef const char* text = ascii_of(san, &length)
+    cdef MoveCode move = read_san(position_of(board), text, length, board.is_chess960)
+    if is_san_fault(move):
+        raise san_error(move, san, Board.fen(board))
+    return move
+
+
+cdef MoveCode parse_uci(Board board, object uci) except NO_MOVE:
+    cdef Py_ssize_t length
+    cdef const char* text = ascii_of(uci, &length)
+    cdef MoveCode move = playable(position_of(board), read_uci(text, length))
+    if move == NULL_MOVE or move != NO_MOVE and is_safe(position_of(board), move):
+        return move
+    Move.from_uci(uci)  # malformed text has its own error
+    raise IllegalMoveError(f"illegal uci: {uci!r} is not a legal move in {Board.fen(board)}")
+
+
+cdef struct Squares:
+    int origin
+    int target
+
+
+cdef inline Squares squares_of(object move) except *:
+    """Where any move starts and ends, playable or not."""
+    cdef Move given = as_move(move)
+    if given.fields == NO_MOVE:
+        return Squares(as_square(given._from_square), as_square(given._to_square))
+    return Squares(origin_of(given.fields), target_of(given.fields))
+
+
+cdef inline bint looks_like_en_passant(const Position* position, Squares move) noexcept:
+    return (
+        move.target == position.ep_square
+        and contains(position.pieces[<int>PAWN], move.origin)
+        and abs(move.target - move.origin) in (7, 9)
+        and not contains(occupancy(position), move.target)
+    )
+
+
+cdef inline bint looks_like_castling(const Position* position, Squares move) noexcept:
+    return contains(position.pieces[<int>KING], move.origin) and (
+        abs((move.origin & 7) - (move.target & 7)) > 1
+        or contains(pieces_of(position, ROOK, position.turn), move.target)
+    )
+
+
+cdef inline Bitboard touched_by(Squares move) noexcept:
+    return bit(move.origin) ^ bit(move.target)  # nothing, for the null move
+
+
+cdef inline bint zeroes_clock(const Position* position, Squares move) noexcept:
+    return touched_by(move) & (position.pieces[<int>PAWN] | position.colors[position.turn ^ 1]) != 0
+
+
+cdef inline bint is_in_check(const Position* position) noexcept:
+    return checkers_of(position, position.turn) != 0
+
+
+cdef bint can_claim_fifty_moves(const Position* position) noexcept:
+    cdef MoveCode moves[MAX_MOVES]
+    cdef int index
+    if position.halfmove_clock != 99:
+        return position.halfmove_clock > 99 and has_moves(position)
+    for index in range(list_moves(position, moves)):
+        if not is_capture(position, moves[index]):
+            if not contains(position.pieces[<int>PAWN], origin_of(moves[index])):
+                return True
+    return False
+
+
+cdef bint can_claim_threefold(Board board) noexcept:
+    cdef MoveCode moves[MAX_MOVES]
+    cdef Position after
+    cdef int index
+    if has_occurred(&board.history, position_of(board), 2):
+        return True
+    if board.history.length < 2:
+        return False
+    for index in range(list_moves(position_of(board), moves)):
+        make_move(position_of(board), &after, moves[index])
+        if has_occurred(&board.history, &after, 2):
+            return True
+    return False
+
+
+cdef inline Ending ending_of(Board board, bint claim_draw) noexcept:
+    cdef const Position* position = position_of(board)
+    cdef bint stuck = not has_moves(position)
+    if stuck and is_in_check(position):
+        return CHECKMATE
+    if is_dead_material(position):
+        return INSUFFICIENT_MATERIAL
+    if stuck:
+        return STALEMATE
+    if position.halfmove_clock >= 150:
+        return SEVENTYFIVE_MOVES
+    if has_occurred(&board.history, position, 4):
+        return FIVEFOLD_REPETITION
+    if claim_draw and can_claim_fifty_moves(position):
+        return FIFTY_MOVES
+    if claim_draw and can_claim_threefold(board):
+        return THREEFOLD_REPETITION
+    return NOT_OVER

@@ -1,0 +1,176 @@
+# Iterating over a board's moves, and the live views behind `legal_moves`. Part of board.pyx.
+
+cdef enum:
+    INLINE_MOVES = 64  # more than nearly any real position has; the rest go on the heap
+
+    # Sets of move kinds, one bit for each.
+    ANY_KIND = 0xFF
+    ONLY_EN_PASSANT = 1 << EN_PASSANT
+    ONLY_CASTLING = 1 << CASTLING
+
+
+@cython.final
+@cython.internal
+@cython.no_gc
+@cython.freelist(32)
+cdef class MoveIterator:
+    """The moves of one position. Changing the board afterwards does not change them."""
+
+    cdef MoveCode* cursor
+    cdef MoveCode* end
+    cdef bytes overflow
+    cdef bint chess960
+    cdef MoveCode embedded[INLINE_MOVES]
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.cursor == self.end:
+            raise StopIteration
+        self.cursor += 1
+        return <object>SHARED_MOVES[spoken(self.cursor[-1], self.chess960)]
+
+
+cdef MoveIterator iterate(Board board, const MoveCode* moves, int count):
+    cdef bint chess960 = board.is_chess960
+    cdef MoveIterator iterator = MoveIterator.__new__(MoveIterator)
+    if count <= INLINE_MOVES:
+        iterator.cursor = iterator.embedded
+        memcpy(iterator.cursor, moves, sizeof(iterator.embedded))  # a fixed size copies faster
+    else:
+        iterator.overflow = (<const char*>moves)[:count * sizeof(MoveCode)]
+        iterator.cursor = <MoveCode*><char*>iterator.overflow
+    iterator.end = iterator.cursor + count
+    iterator.chess960 = chess960
+    return iterator
+
+
+cdef int select_moves(
+    Board board, bint legal, Bitboard origins, Bitboard targets, int kinds, MoveCode* moves
+) noexcept:
+    cdef int kept = 0, index
+    for index in range(list_in_order(position_of(board), legal, origins, targets, moves)):
+        moves[kept] = moves[index]
+        kept += kinds >> kind_of(moves[index]) & 1
+    return kept
+
+
+cdef MoveIterator some_moves(Board board, bint legal, from_mask, to_mask, int kinds):
+    cdef MoveCode moves[MAX_MOVES]
+    cdef Bitboard origins = as_bitboard(from_mask), targets = as_bitboard(to_mask)
+    return iterate(board, moves, select_moves(board, legal, origins, targets, kinds, moves))
+
+
+cdef MoveIterator captures(Board board, bint legal, from_mask, to_mask):
+    cdef MoveCode moves[2 * MAX_MOVES]
+    cdef Bitboard origins = as_bitboard(from_mask), targets = as_bitboard(to_mask)
+    cdef const Position* position = position_of(board)
+    cdef Bitboard victims = targets & position.colors[position.turn ^ 1]
+    cdef int count = list_in_order(position, legal, origins, victims, moves)
+    if position.ep_square != NO_SQUARE:
+        count += select_moves(board, legal, origins, targets, ONLY_EN_PASSANT, moves + count)
+    return iterate(board, moves, count)
+
+
+cdef str list_in_repr(object view, Board board):
+    sans = ", ".join([board.san(move) if board.is_legal(move) else move.uci() for move in view])
+    return f"<{type(view).__name__} at {id(view):#x} ({sans})>"
+
+
+@cython.freelist(16)
+cdef class LegalMoveGenerator:
+    """A live view of a board's legal moves: iterate, count, or test with ``in``."""
+
+    cdef Board viewed
+    # `list` asks for the length as well as the moves, in some versions twice.
+    cdef uint64_t counted_key
+    cdef Py_ssize_t counted
+
+    def __init__(self, Board board not None):
+        self.viewed = board
+
+    @property
+    def board(self):
+        """The board whose moves these are."""
+        return self.viewed
+
+    def count(self):
+        """The number of moves, found without listing them."""
+        return count_legal(viewed_board(self.viewed))
+
+    def __len__(self):
+        cdef uint64_t key = position_of(viewed_board(self.viewed)).key
+        if not self.counted or key != self.counted_key or is_subclassed(self.viewed):
+            self.counted, self.counted_key = count_legal(self.viewed), key
+        return self.counted
+
+    def __bool__(self):
+        if overrides(viewed_board(self.viewed), "generate_legal_moves"):
+            return any(self.viewed.generate_legal_moves())
+        return has_moves(position_of(self.viewed))
+
+    def __iter__(self):
+        if overrides(viewed_board(self.viewed), "generate_legal_moves"):
+            return iter(self.viewed.generate_legal_moves())
+        cdef MoveCode moves[MAX_MOVES]
+        cdef const Position* position = position_of(self.viewed)
+        self.counted = list_in_order(position, True, ALL_SQUARES, ALL_SQUARES, moves)
+        self.counted_key = position.key
+        return iterate(self.viewed, moves, self.counted)
+
+    def __contains__(self, move):
+        if is_subclassed(viewed_board(self.viewed)):
+            return self.viewed.is_legal(move)
+        return move is not None and legal_code(self.viewed, fields_of(move)) != NO_MOVE
+
+    def __repr__(self):
+        return list_in_repr(self, self.viewed)
+
+    def __reduce__(self):
+        return type(self), (self.viewed,)
+
+
+cdef inline Board viewed_board(Board board):
+    if rarely(board is None):
+        raise ValueError("this move generator was never given a board")
+    return board
+
+
+cdef inline Py_ssize_t count_legal(Board board) except -1:
+    if overrides(board, "generate_legal_moves"):
+        return len(list(board.generate_legal_moves()))
+    return count_moves(position_of(board))
+
+
+cdef class PseudoLegalMoveGenerator:
+    """Like LegalMoveGenerator, but with the moves that leave the king attacked."""
+
+    cdef readonly object board
+    """The board whose moves these are."""
+
+    def __init__(self, Board board not None):
+        self.board = board
+
+    def count(self):
+        """The number of moves."""
+        return len(self)
+
+    def __len__(self):
+        return len(list(iter(self)))
+
+    def __iter__(self):
+        return iter(self.board.generate_pseudo_legal_moves())
+
+    def __contains__(self, move):
+        return self.board.is_pseudo_legal(move)
+
+    def __repr__(self):
+        return list_in_repr(self, self.board)
+
+    def __reduce__(self):
+        return type(self), (self.board,)
+
+
+publish_as(LegalMoveGenerator, "chesscore.LegalMoveGenerator")
+publish_as(PseudoLegalMoveGenerator, "chesscore.PseudoLegalMoveGenerator")

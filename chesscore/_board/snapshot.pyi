@@ -1,0 +1,3 @@
+from chesscore._board.board import Board
+
+def snapshot(board: Board) -> Board: ...

@@ -1,0 +1,1 @@
+"""Chess facts in words, for people."""

@@ -1,1 +1,0 @@
-# Nothing for Python: _fen.pxd declares what other extensions use.

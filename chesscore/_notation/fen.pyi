@@ -1,0 +1,1 @@
+# Nothing for Python: fen.pxd declares what other extensions use.

@@ -1,0 +1,1 @@
+# Nothing for Python: packing.pxd declares what other extensions use.

@@ -1,0 +1,1 @@
+# Nothing for Python: san.pxd declares what other extensions use.

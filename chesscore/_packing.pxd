@@ -1,6 +1,0 @@
-from chesscore._bitboard cimport Position
-from chesscore._fen cimport Setup
-
-
-cdef bytes pack_setup(const Position* position, int ep_square, bint ignore_counters)
-cdef int unpack_setup(bytes packed, bint chess960, Setup* setup) except -1

@@ -1,1 +1,0 @@
-# Nothing for Python: _packing.pxd declares what other extensions use.

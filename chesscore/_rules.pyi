@@ -1,1 +1,0 @@
-# Nothing for Python: _rules.pxd declares what other extensions use.

@@ -1,1 +1,0 @@
-# Nothing for Python: _san.pxd declares what other extensions use.

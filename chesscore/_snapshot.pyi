@@ -1,3 +1,0 @@
-from chesscore._board import Board
-
-def snapshot(board: Board) -> Board: ...

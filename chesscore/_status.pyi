@@ -1,0 +1,1 @@
+# Nothing for Python: _status.pxd declares what other extensions use.

@@ -1,0 +1,1 @@
+"""Moves, pieces, squares, scores and the other small values."""

@@ -1,0 +1,1 @@
+"""One thread's alpha-beta search."""

@@ -1,0 +1,47 @@
+# Correction history: learns how far searches end up from the static evaluation in positions that
+# share a feature, and shifts the evaluation by as much. Part of worker.pyx.
+
+cdef enum:
+    CORRECTION_SCALE = 300  # of the summed entries, for a centipawn
+    CLOCK_FADE = 220  # the half-move clock at which a lead would count for nothing
+
+
+cdef inline int correction_slot(Bitboard first, Bitboard second) noexcept nogil:
+    cdef uint64_t mixed = (first ^ first >> 31) * 0x9E3779B97F4A7C15ULL + second
+    return (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9ULL >> 64 - CORRECTION_BITS
+
+
+cdef inline int16_t* correction(Context* context, const Frame* frame, int kind) noexcept nogil:
+    """By White's pieces, Black's pieces, the pawns, or the last two moves."""
+    cdef const Position* position = &frame.position
+    cdef Bitboard pawns = position.pieces[<int>PAWN], pieces
+    cdef int slot
+    if kind < 2:
+        pieces = position.colors[kind] & ~pawns
+        slot = correction_slot(pieces, pieces & straight_sliders(position))
+    elif kind == 2:
+        slot = correction_slot(pawns, pawns & position.colors[0])
+    else:
+        slot = correction_slot(<uintptr_t>(frame[-1].follow_ups - context.memory.follow_ups[0]), (
+            <uintptr_t>(frame[-2].follow_ups - context.memory.follow_ups[0])
+        ))
+    return &context.memory.corrections[kind][slot][position.turn]
+
+
+cdef inline int corrected(Context* context, const Frame* frame, int evaluation) noexcept nogil:
+    cdef int total = 0, kind
+    # Against a bare king the evaluation's small steps lead to the mate, and must not be blurred.
+    if not uses(context, CORRECTION) or has_bare_king(&frame.position):
+        return evaluation
+    for kind in range(CORRECTION_KINDS):
+        total += correction(context, frame, kind)[0]
+    cdef int clock = max(0, min(100, frame.position.halfmove_clock))
+    return evaluation * (CLOCK_FADE - clock) // CLOCK_FADE + total // CORRECTION_SCALE
+
+
+cdef inline void learn_correction(
+    Context* context, const Frame* frame, int score, int depth
+) noexcept nogil:
+    cdef int bonus = max(-4096, min(4096, 2 * depth * (score - frame.evaluation))), kind
+    for kind in range(CORRECTION_KINDS):
+        nudge(correction(context, frame, kind), bonus)

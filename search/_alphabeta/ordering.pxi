@@ -1,0 +1,225 @@
+# Move ordering: exchanges, histories and the staged picker. Part of worker.pyx.
+
+cdef int[7] EXCHANGE_VALUES = [0, 100, 325, 325, 500, 950, 0]
+
+cdef enum:
+    HISTORY_LIMIT = 16384
+
+cdef enum Stage:
+    TABLE_MOVE
+    LIST_NOISY
+    GOOD_NOISY
+    FIRST_KILLER
+    SECOND_KILLER
+    LIST_QUIET
+    QUIET
+    BAD_NOISY
+
+# Hands out moves best first, generating each kind only if the earlier ones gave no cutoff.
+# It works in the frame's lists, moving losing captures to their front.
+cdef struct Picker:
+    Stage stage
+    MoveCode table_move
+    bint wants_quiets
+    int next
+    int end
+    int losing
+    int next_losing
+
+
+cdef inline bint is_noisy(const Position* position, MoveCode move) noexcept nogil:
+    return is_capture(position, move) or kind_of(move) == QUEEN
+
+
+cdef inline int captured_by(const Position* position, MoveCode move) noexcept nogil:
+    return piece_on(position, victim_square(move))
+
+
+cdef inline int material_gain(const Position* position, MoveCode move) noexcept nogil:
+    cdef int gain = EXCHANGE_VALUES[captured_by(position, move)]
+    if rarely(promotion_of(move)):
+        gain += EXCHANGE_VALUES[promotion_of(move)] - EXCHANGE_VALUES[<int>PAWN]
+    return gain
+
+
+cdef bint exchange_gains(const Position* position, MoveCode move, int threshold) noexcept nogil:
+    """Static exchange evaluation: whether the move wins `threshold` after all recaptures."""
+    if kind_of(move) == CASTLING:
+        return threshold <= 0
+    cdef int target = target_of(move), side = position.turn
+    cdef int piece = promotion_of(move) or piece_on(position, origin_of(move))
+    # The margin by which the side that captured last is ahead of what it needs.
+    cdef int surplus = material_gain(position, move) - threshold
+    if surplus < 0 or surplus >= EXCHANGE_VALUES[piece]:
+        return surplus >= 0
+    cdef Bitboard occupied = occupancy(position) & ~bit(origin_of(move)) & ~bit(victim_square(move))
+    cdef Bitboard attackers
+    while True:
+        attackers = attackers_of(position, side ^ 1, target, occupied) & occupied
+        if not attackers:
+            break
+        if piece == KING:  # the last capture was not legal
+            side ^= 1
+            break
+        surplus = EXCHANGE_VALUES[piece] - surplus - 1
+        if surplus < 0:  # recapturing is not enough
+            break
+        side ^= 1
+        piece = PAWN
+        while not attackers & position.pieces[piece]:
+            piece += 1
+        occupied ^= bit(lowest(attackers & position.pieces[piece]))
+    return side == position.turn
+
+
+cdef inline int piece_and_target(const Position* position, MoveCode move) noexcept nogil:
+    return 64 * (7 * position.turn + piece_on(position, origin_of(move))) + target_of(move)
+
+
+cdef inline int16_t* capture_history(
+    Context* context, const Position* position, MoveCode move
+) noexcept nogil:
+    return &context.memory.captures[piece_and_target(position, move)][captured_by(position, move)]
+
+
+cdef inline int quiet_history(
+    const Context* context, const Frame* frame, MoveCode move
+) noexcept nogil:
+    cdef int index = piece_and_target(&frame.position, move)
+    return (
+        context.memory.quiets[frame.position.turn][move & 4095]
+        + frame[-1].follow_ups[index]
+        + frame[-2].follow_ups[index]
+        + frame[-4].follow_ups[index] // 2
+    )
+
+
+cdef inline void nudge(int16_t* value, int bonus) noexcept nogil:
+    """Moves a history towards a limit, more slowly the nearer it is."""
+    value[0] += bonus - value[0] * abs(bonus) // HISTORY_LIMIT
+
+
+cdef inline int history_bonus(int depth) noexcept nogil:
+    return min(2000, 220 * depth - 100)
+
+
+cdef inline void credit(Context* context, Frame* frame, MoveCode move, int bonus) noexcept nogil:
+    cdef int index = piece_and_target(&frame.position, move)
+    if is_noisy(&frame.position, move):
+        nudge(capture_history(context, &frame.position, move), bonus)
+        return
+    if uses(context, HISTORY):
+        nudge(&context.memory.quiets[frame.position.turn][move & 4095], bonus)
+    if uses(context, CONTINUATION):
+        nudge(&frame[-1].follow_ups[index], bonus)
+        nudge(&frame[-2].follow_ups[index], bonus)
+        nudge(&frame[-4].follow_ups[index], bonus // 2)
+
+
+cdef void learn_from_cutoff(
+    Context* context, Frame* frame, MoveCode best, const MoveCode* tried, int count, int depth
+) noexcept nogil:
+    cdef int bonus = history_bonus(depth), index
+    cdef bint quiet = not is_noisy(&frame.position, best)
+    credit(context, frame, best, bonus)
+    for index in range(count):
+        if quiet or is_noisy(&frame.position, tried[index]):
+            credit(context, frame, tried[index], -bonus)
+    if quiet and best != frame.killers[0] and uses(context, KILLERS):
+        frame.killers[0], frame.killers[1] = best, frame.killers[0]
+
+
+cdef inline bint is_legal(const Position* position, MoveCode move) noexcept nogil:
+    """For a move remembered from what may have been another position."""
+    return move != NULL_MOVE and move == legal_move(
+        position, origin_of(move), target_of(move), promotion_of(move), True
+    )
+
+
+cdef inline int list_noisy(const Position* position, MoveCode* moves) noexcept nogil:
+    cdef int kept = 0, index
+    if not pieces_of(position, PAWN, position.turn) & relative_rank(position.turn, 6):
+        return list_captures(position, moves)
+    for index in range(list_moves(position, moves)):
+        moves[kept] = moves[index]
+        kept += is_noisy(position, moves[index])
+    return kept
+
+
+cdef inline int victim_then_attacker(const Position* position, MoveCode move) noexcept nogil:
+    """MVV-LVA: the most valuable victim first, and for each its least valuable attacker."""
+    return 16 * material_gain(position, move) - 32 * piece_on(position, origin_of(move))
+
+
+cdef inline MoveCode take_best(Frame* frame, int first, int end) noexcept nogil:
+    """Removes the best move of a range, which then starts one later."""
+    cdef int best = first, highest = frame.scores[first], index
+    for index in range(first + 1, end):
+        if frame.scores[index] > highest:
+            best, highest = index, frame.scores[index]
+    cdef MoveCode move = frame.moves[best]
+    frame.moves[best], frame.scores[best] = frame.moves[first], frame.scores[first]
+    return move
+
+
+cdef inline void list_quiets(const Context* context, Frame* frame, Picker* picker) noexcept nogil:
+    cdef MoveCode moves[MAX_MOVES]
+    cdef MoveCode move
+    cdef int index
+    picker.next = picker.end = picker.losing
+    for index in range(list_moves(&frame.position, moves)):
+        move = moves[index]
+        frame.moves[picker.end] = move
+        frame.scores[picker.end] = quiet_history(context, frame, move)
+        picker.end += not is_noisy(&frame.position, move) and (
+            (move != picker.table_move) & (move != frame.killers[0]) & (move != frame.killers[1])
+        )
+
+
+cdef inline Picker new_picker(MoveCode table_move, bint wants_quiets) noexcept nogil:
+    return Picker(TABLE_MOVE, table_move, wants_quiets, 0, 0, 0, 0)
+
+
+cdef MoveCode next_move(Context* context, Frame* frame, Picker* picker) noexcept nogil:
+    """The next legal move, or NULL_MOVE."""
+    cdef const Position* position = &frame.position
+    cdef MoveCode move
+    cdef int index
+    if picker.stage == TABLE_MOVE:
+        picker.stage = LIST_NOISY
+        if is_legal(position, picker.table_move):
+            if picker.wants_quiets or is_noisy(position, picker.table_move):
+                return picker.table_move
+    if picker.stage == LIST_NOISY:
+        picker.stage, picker.end = GOOD_NOISY, list_noisy(position, frame.moves)
+        for index in range(picker.end):
+            move = frame.moves[index]
+            frame.scores[index] = victim_then_attacker(position, move)
+            frame.scores[index] += capture_history(context, position, move)[0] // 8
+    if picker.stage == GOOD_NOISY:
+        while picker.next < picker.end:
+            move = take_best(frame, picker.next, picker.end)
+            picker.next += 1
+            if move == picker.table_move:
+                continue
+            if not uses(context, SEE_ORDERING) or exchange_gains(position, move, 0):
+                return move
+            frame.moves[picker.losing] = move
+            picker.losing += 1
+        picker.stage = FIRST_KILLER
+    while picker.stage <= SECOND_KILLER and picker.wants_quiets:
+        move = frame.killers[picker.stage - FIRST_KILLER]
+        picker.stage = <Stage>(picker.stage + 1)
+        if move != picker.table_move and is_legal(position, move) and not is_noisy(position, move):
+            return move
+    if picker.stage == LIST_QUIET and picker.wants_quiets:
+        picker.stage = QUIET
+        list_quiets(context, frame, picker)
+    if picker.stage == QUIET and picker.wants_quiets and picker.next < picker.end:
+        picker.next += 1
+        return take_best(frame, picker.next - 1, picker.end)
+    picker.stage = BAD_NOISY
+    if picker.next_losing == picker.losing:
+        return NULL_MOVE
+    picker.next_losing += 1
+    return frame.moves[picker.next_losing - 1]

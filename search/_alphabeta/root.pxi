@@ -1,0 +1,151 @@
+# The root of the search: its moves, aspiration windows and several best lines. Part of worker.pyx.
+
+cdef enum:
+    ASPIRATION_DEPTH = 5
+    ASPIRATION_WINDOW = 18
+
+cdef struct Line:
+    int score  # NO_SCORE until the move has been best among those from its place on
+    int depth
+    uint64_t nodes
+    int length
+    MoveCode moves[MAX_PLY + 1]
+
+cdef struct Root:
+    int count
+    Line lines[MAX_MOVES]  # one for each move, best first
+
+
+cdef void begin_search(Context* context, Root* root) noexcept nogil:
+    """Readies a search of every move from the root frame's position."""
+    cdef Frame* frame
+    cdef Line* line
+    cdef int index
+    for index in range(LOOK_BACK + MAX_PLY + 2):
+        frame = &context.frames[index]
+        frame.ply, frame.evaluation, frame.move = index - LOOK_BACK, NO_SCORE, NO_MOVE
+        frame.excluded = frame.killers[0] = frame.killers[1] = NULL_MOVE
+        frame.follow_ups = context.memory.follow_ups[0]
+    frame = &context.frames[<int>LOOK_BACK]
+    frame.placement = placement_of(context.model, &frame.position)
+    frame.in_check, frame.has_sums = is_in_check(&frame.position), True
+    if context.net:
+        context.kernel.update(context.net, NULL, NULL, &frame.position, context.sums)
+    context.nodes = context.reported_nodes = context.selective_depth = 0
+    context.next_poll = min(context.signals.node_limit, <uint64_t>POLL_NODES)
+    context.table.age += AGE_STEP
+
+    cdef MoveCode move = look_up(context, frame).move if context.table.slots else NULL_MOVE
+    cdef Picker picker = new_picker(move, True)
+    root.count = 0
+    while True:
+        move = next_move(context, frame, &picker)
+        if move == NULL_MOVE:
+            return
+        line = &root.lines[root.count]
+        line.score, line.depth, line.nodes, line.length, line.moves[0] = NO_SCORE, 0, 0, 1, move
+        root.count += 1
+
+
+cdef void promote(Root* root, int index, int place) noexcept nogil:
+    cdef Line line = root.lines[index]
+    memmove(&root.lines[place + 1], &root.lines[place], (index - place) * sizeof(Line))
+    root.lines[place] = line
+
+
+cdef int search_root(
+    Context* context, Root* root, int place, int alpha, int beta, int depth
+) noexcept nogil:
+    """Searches the moves from `place` on, and brings the best to that place."""
+    cdef Frame* frame = &context.frames[<int>LOOK_BACK]
+    cdef int best = -INFINITE, index, score, reduction
+    cdef uint64_t nodes_before
+    cdef MoveCode move
+    cdef Line* line
+    for index in range(place, root.count):
+        line, nodes_before = &root.lines[index], context.nodes
+        move, reduction = line.moves[0], 0
+        if must_stop(context):
+            break
+        enter(context, frame, move)
+        if depth >= 3 and index - place >= 3 and uses(context, REDUCTIONS):
+            if not is_noisy(&frame.position, move) and not frame[1].in_check:
+                reduction = min(depth - 2, LATE_REDUCTION[min(depth, 63)][min(index, 63)] - 1)
+        score = search_child(
+            context, frame, alpha, beta, depth - 1 + (
+                frame[1].in_check and uses(context, CHECK_EXTENSION)
+            ), reduction, index == place, False,
+        )
+        line.nodes += context.nodes - nodes_before
+        if context.aborted:
+            break
+        best = max(best, score)
+        if score > alpha:
+            alpha = score
+            extend_pv(frame, move)
+            line.score, line.depth = score, depth
+            if score < beta or is_mate(score):  # a cutoff leaves no line, so the last one stays
+                line.length = frame.pv_length
+                memcpy(line.moves, frame.pv, frame.pv_length * sizeof(MoveCode))
+            promote(root, index, place)
+            if score >= beta:
+                break
+    return best
+
+
+cdef void search_line(Context* context, Root* root, int place, int depth) noexcept nogil:
+    """Aspiration: starts with a narrow window round the last score, and widens it on a miss."""
+    cdef int window = ASPIRATION_WINDOW, alpha = -INFINITE, beta = INFINITE
+    cdef int score = root.lines[place].score
+    if depth >= ASPIRATION_DEPTH and not is_mate(score) and uses(context, ASPIRATION):
+        alpha, beta = score - window, score + window
+    while not context.aborted:
+        score = search_root(context, root, place, alpha, beta, depth)
+        window *= 2
+        if score <= alpha:
+            alpha = -INFINITE if is_mate(score) else max(score - window, -<int>INFINITE)
+        elif score >= beta:
+            beta = INFINITE if is_mate(score) else min(score + window, <int>INFINITE)
+        else:
+            return
+
+
+cdef void reinstate(Root* root, const Line* line, int place) noexcept nogil:
+    """Puts an earlier iteration's line back in its place."""
+    cdef int index = place
+    while root.lines[index].moves[0] != line.moves[0]:
+        index += 1
+    root.lines[index] = line[0]
+    promote(root, index, place)
+
+
+cdef void deepen(Context* context, Root* root, int depth, int line_count) noexcept nogil:
+    """One iteration of iterative deepening."""
+    cdef int place, better
+    cdef Line before
+    cdef Frame* frame = &context.frames[<int>LOOK_BACK]
+    if frame.evaluation == NO_SCORE and not frame.in_check:
+        frame.evaluation = evaluate_frame(context, frame)
+    context.root_depth = depth
+    for place in range(min(line_count, root.count)):
+        before = root.lines[place]
+        search_line(context, root, place, depth)
+        if context.aborted:
+            # Being mated is proved only by trying every move: one not reached may hold out longer.
+            if root.lines[place].score <= -MATE_FOUND:
+                reinstate(root, &before, place)
+            return
+        better = place
+        while better and root.lines[better - 1].score < root.lines[place].score:
+            better -= 1
+        promote(root, place, better)
+
+
+cdef void prove_mate(Context* context, Root* root, int moves) noexcept nogil:
+    """Finds a mate in that many moves if there is one, with nothing pruned on a guess."""
+    cdef int techniques = context.techniques
+    context.techniques &= ~(LOSSY | SINGULAR_EXTENSION)
+    context.table_salt = 0x9E3779B97F4A7C15ULL  # keeps the guesses in the table out of sight
+    context.root_depth = 2 * moves - 1
+    search_root(context, root, 0, MATE - 2 * moves, INFINITE, context.root_depth)
+    context.techniques, context.table_salt = techniques, 0

@@ -1,0 +1,333 @@
+"""The native side of a search: one Worker for each thread, and the Control that they share."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
+from cpython.object cimport PyObject
+from libc.math cimport log, lround
+from libc.stdint cimport UINT64_MAX, int16_t, uint64_t, uintptr_t
+from libc.string cimport memcpy, memmove
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+from chesscore._bitboard cimport (
+    MAX_MOVES,
+    Position,
+    attackers_of,
+    has_moves,
+    list_captures,
+    list_moves,
+    occupancy,
+    piece_on,
+    pieces_of,
+    straight_sliders,
+)
+from chesscore._bits cimport (
+    CASTLING,
+    KING,
+    NO_MOVE,
+    NULL_MOVE,
+    PAWN,
+    QUEEN,
+    Bitboard,
+    MoveCode,
+    bit,
+    kind_of,
+    lowest,
+    origin_of,
+    promotion_of,
+    rarely,
+    relative_rank,
+    several,
+    target_of,
+)
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore._machine.intrinsics cimport fetch_and_add, load_relaxed, prefetch, store_relaxed
+from chesscore._position cimport (
+    gives_check,
+    is_capture,
+    legal_move,
+    make_move,
+    make_null_move,
+    victim_square,
+)
+from chesscore._status cimport is_dead_material, status_of
+from chesscore._values.move cimport shared_move
+from chesscore.search._alphabeta.table cimport (
+    AGE_STEP,
+    AT_LEAST,
+    AT_MOST,
+    BUCKET_SIZE,
+    EXACT,
+    Entry,
+    Slot,
+    Table,
+    bound_of,
+    bucket_for,
+    opened,
+    probe,
+    remember,
+    searches_ago,
+)
+from chesscore.search._classical.evaluator cimport (
+    MAX_EVALUATION,
+    PAWN_CACHE_SIZE,
+    Evaluator,
+    Model,
+    Pair,
+    PawnEntry,
+    evaluate,
+    has_bare_king,
+    placement_change,
+    placement_of,
+    with_endgame_knowledge,
+)
+from chesscore.search._network.layers cimport Kernel, Layers, Net, Sums
+from chesscore.search._network.record cimport Record, write_record
+
+include "state.pxi"
+include "ordering.pxi"
+include "correction.pxi"
+include "negamax.pxi"
+include "root.pxi"
+include "textbook.pxi"
+include "selfplay.pxi"
+
+MATE_SCORE = MATE
+MATE_THRESHOLD = MATE_FOUND
+MAX_DEPTH = MAX_SEARCH_DEPTH
+MAX_GAME_LENGTH = MAX_GAME_PLIES
+
+cdef Evaluator NO_WEIGHTS = Evaluator({})
+fill_reductions()
+
+
+@cython.final
+cdef class Control:
+    """Ends one search: on request, at a deadline, or after a number of nodes."""
+
+    cdef Signals signals
+
+    def __cinit__(self, node_limit=None):
+        self.signals.deadline = UINT64_MAX
+        self.signals.node_limit = UINT64_MAX if node_limit is None else min(node_limit, UINT64_MAX)
+
+    def stop(self):
+        store_relaxed(&self.signals.stop, True)
+
+    @property
+    def stopped(self):
+        return load_relaxed(&self.signals.stop) != 0
+
+    def stop_at(self, uint64_t nodes):
+        """Lowers the node limit. Only for a search that has not begun."""
+        self.signals.node_limit = min(nodes, self.signals.node_limit)
+
+    def stop_after(self, double seconds):
+        """Sets the deadline, unless there is an earlier one."""
+        cdef uint64_t deadline = now() + <uint64_t>(1e9 * max(0.0, min(seconds, 1e9)))
+        store_relaxed(&self.signals.deadline, min(deadline, self.signals.deadline))
+
+
+@cython.final
+@cython.no_gc_clear  # the context points into the objects held here
+cdef class Worker:
+    """One thread's search. Its owner sees to it that only one thread uses it at a time.
+
+    `evaluation` is an Evaluator, Layers or a function. `table` is zeroed memory that Workers share;
+    only `textbook` works without one.
+    """
+
+    cdef Context* context
+    cdef Root* root
+    cdef char* sums_memory
+    cdef Py_buffer table_memory
+    cdef object evaluation
+    cdef object error
+    cdef Control control
+
+    def __cinit__(self, evaluation, table):
+        self.context = <Context*>PyMem_RawCalloc(1, sizeof(Context))
+        self.root = <Root*>PyMem_RawCalloc(1, sizeof(Root))
+        self.sums_memory = <char*>PyMem_RawCalloc(MAX_PLY + 3, sizeof(Sums))
+        if not self.context or not self.root or not self.sums_memory:
+            raise MemoryError("no memory for a search thread")
+        cdef Context* context = self.context
+        self.evaluation = evaluation
+        context.worker = <PyObject*>self
+        context.model = &NO_WEIGHTS.model
+        if isinstance(evaluation, Evaluator):
+            context.model = &(<Evaluator>evaluation).model
+        elif isinstance(evaluation, Layers):
+            context.net, context.kernel = &(<Layers>evaluation).net, (<Layers>evaluation).kernel[0]
+            context.sums = <Sums*>(self.sums_memory + -<uintptr_t>self.sums_memory % 64)
+        else:
+            context.calls_python = True
+        if table is not None:
+            PyObject_GetBuffer(table, &self.table_memory, PyBUF_WRITABLE)
+            context.table.bucket_count = self.table_memory.len // (BUCKET_SIZE * sizeof(Slot))
+            context.table.slots = <Slot*>self.table_memory.buf
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.table_memory)
+        PyMem_RawFree(self.context)
+        PyMem_RawFree(self.root)
+        PyMem_RawFree(self.sums_memory)
+
+    def prepare(
+        self, Board board not None, moves, Control control not None, bint is_main, int without
+    ):
+        """Starts a search of a valid position among some of its legal moves."""
+        cdef Context* context = self.context
+        cdef Frame* frame = &context.frames[<int>LOOK_BACK]
+        cdef int index
+        self.control = None
+        if status_of(position_of(board), position_of(board).castling):
+            raise ValueError("the position is impossible")
+        frame.position = position_of(board)[0]
+        frame.reversible = min(
+            board.history.length, <Py_ssize_t>PAST_PLIES, max(0, frame.position.halfmove_clock)
+        )
+        context.keys[<int>PAST_PLIES] = frame.position.key
+        for index in range(1, frame.reversible + 1):
+            context.keys[PAST_PLIES - index] = (
+                board.history.records[board.history.length - index].key
+            )
+        context.chess960 = board.is_chess960
+        context.signals = &control.signals
+        context.techniques = ~without
+        if not context.net and not context.model.has_everything:
+            context.techniques &= ~CORRECTION  # a user's evaluation is taken at its word
+        context.watches_signals, context.aborted = is_main, False
+        context.next_signal_check = now() + 50_000_000
+        begin_search(context, self.root)
+        self.keep_root_moves(set(moves))
+        self.control = control
+
+    cdef int keep_root_moves(self, set wanted) except -1:
+        cdef int index, kept = 0
+        for index in range(self.root.count):
+            if shared_move(self.root.lines[index].moves[0], self.context.chess960) in wanted:
+                self.root.lines[kept].moves[0] = self.root.lines[index].moves[0]
+                kept += 1
+        self.root.count = kept
+        return 0
+
+    cdef int require(self, int depth, bint needs_table) except -1:
+        if self.control is None or not self.root.count or not 1 <= depth <= MAX_DEPTH:
+            raise ValueError("the worker has no search to run")
+        if needs_table and not self.context.table.bucket_count:
+            raise ValueError("the worker has no table")
+        return 0
+
+    cdef bint finish(self) except -1:
+        """Raises what the evaluation or a signal handler raised; else, whether all was searched."""
+        error, self.error = self.error, None
+        if error is not None:
+            raise error
+        return not self.context.aborted
+
+    def deepen(self, int depth, int line_count):
+        """Runs one iteration, and returns whether it finished."""
+        self.require(depth, True)
+        if self.context.calls_python:  # taking the GIL for each call would cost more than the call
+            deepen(self.context, self.root, depth, line_count)
+        else:
+            with nogil:
+                deepen(self.context, self.root, depth, line_count)
+        return self.finish()
+
+    def assist(self, int first_depth):
+        """Lazy SMP: searches the same position until stopped, only to fill the shared table."""
+        cdef int depth, last_depth = MAX_DEPTH
+        self.require(first_depth, True)
+        with nogil:
+            for depth in range(first_depth, last_depth + 1):
+                deepen(self.context, self.root, depth, 1)
+
+    def prove_mate(self, int moves):
+        """Makes a mate in that many moves the best line, if there is one."""
+        self.require(2 * moves - 1, True)
+        with nogil:
+            prove_mate(self.context, self.root, moves)
+        return self.finish()
+
+    def textbook(self, int depth, int margin, bint alpha_beta, bint refined):
+        """Scores every root move, exactly if within `margin` of the best; False if stopped.
+
+        `refined` adds ordering and quiescence, and leaves the moves sorted for the next pass.
+        """
+        cdef Context* context = self.context
+        cdef Frame* frame = &context.frames[<int>LOOK_BACK]
+        cdef Style style = Style(alpha_beta, refined, refined)
+        cdef int index, place, score, alpha = -INFINITE
+        cdef Line* line
+        self.require(depth, False)
+        if context.net:
+            raise ValueError("the textbook searches do not keep a network's sums")
+        with nogil:
+            for index in range(self.root.count):
+                line = &self.root.lines[index]
+                enter(context, frame, line.moves[0])
+                score = -textbook_search(context, frame + 1, style, -INFINITE, -alpha, depth - 1)
+                if context.aborted:
+                    break
+                extend_pv(frame, line.moves[0])
+                line.score, line.depth, line.length = score, depth, frame.pv_length
+                memcpy(line.moves, frame.pv, frame.pv_length * sizeof(MoveCode))
+                if alpha_beta:
+                    alpha = max(alpha, score - margin - 1)
+                place = index
+                while refined and place and self.root.lines[place - 1].score < score:
+                    place -= 1
+                promote(self.root, index, place)
+        return self.finish()
+
+    def play_out(self, uint64_t nodes, bint to_the_end):
+        """Plays the prepared position out against itself, and returns the game's records."""
+        cdef Record records[MAX_GAME_PLIES]
+        cdef int count
+        self.require(1, True)
+        with nogil:
+            count = play_out(self.context, self.root, nodes or 1, to_the_end, records)
+        self.finish()
+        return (<char*>records)[:count * sizeof(Record)]
+
+    def lines(self, int count):
+        """The first lines as (score or None, depth, nodes spent, moves)."""
+        cdef Line* line
+        cdef int index, ply
+        cdef bint chess960 = self.context.chess960
+        found = []
+        for index in range(min(count, self.root.count)):
+            line = &self.root.lines[index]
+            moves = [shared_move(line.moves[ply], chess960) for ply in range(line.length)]
+            score = None if line.score == NO_SCORE else line.score
+            found.append((score, line.depth, line.nodes, moves))
+        return found
+
+    @property
+    def static_score(self):
+        """The root's evaluation, for a search stopped before it had scored any move."""
+        cdef int score = self.context.frames[<int>LOOK_BACK].evaluation
+        return 0 if score == NO_SCORE else score
+
+    @property
+    def nodes(self):
+        return load_relaxed(&self.context.nodes)
+
+    @property
+    def selective_depth(self):
+        return self.context.selective_depth
+
+    @property
+    def hashfull(self):
+        """How many of the table's first thousand slots this search has written."""
+        cdef Table* table = &self.context.table
+        cdef Entry entry
+        cdef int index, used = 0
+        for index in range(<int>min(<uint64_t>1000, BUCKET_SIZE * table.bucket_count)):
+            entry = opened(load_relaxed(&table.slots[index].data))
+            used += bound_of(entry) != 0 and searches_ago(table, entry) == 0
+        return used

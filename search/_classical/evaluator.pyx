@@ -1,0 +1,241 @@
+"""The classical evaluation. Positions must have one king on each side."""
+
+cimport chesscore._machine.inlining
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from chesscore._bitboard cimport (
+    TABLES,
+    bishop_attacks,
+    diagonal_sliders,
+    piece_attacks,
+    pieces_of,
+    rook_attacks,
+    straight_sliders,
+)
+from chesscore._bits cimport (
+    BISHOP,
+    BLACK,
+    DARK_SQUARES,
+    FILE_A,
+    FILE_H,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    WHITE,
+    bit,
+    file_through,
+    lowest,
+    pop_lowest,
+    popcount,
+    relative_rank,
+    several,
+)
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+
+# Each feature's name, number of weights, and the heading under which `explain` reports it.
+TERMS = (
+    ("material", 6, "material"),
+    ("squares", 6 * 64, "squares"),
+    ("bishop_pair", 1, "bishop pair"),
+    # A pawn straight ahead of the king, diagonally ahead, and two ranks ahead.
+    ("shield", 3, "king shelter"),
+    # Each file at the king without its own pawn, and more for the king's own file.
+    ("open_king_file", 2, "king shelter"),
+    ("mobility", 4 * 28, "mobility"),
+    # Doubled, isolated, backward, and more for either of the last two on a half-open file.
+    ("pawn_faults", 4, "pawn structure"),
+    ("connected", 8, "pawn structure"),
+    ("passed", 8, "passed pawns"),
+    ("passed_free", 8, "passed pawns"),
+    ("passed_king_lead", 8, "passed pawns"),
+    ("king_danger", 48, "king attack"),
+    # A piece attacked by a pawn, a major by a minor, a queen by a rook; anything undefended.
+    ("threats", 4, "threats"),
+    # A rook on a half-open file, more for an open one, and a knight on an outpost.
+    ("posts", 3, "piece posts"),
+    ("king_chase", 1, "king attack"),
+    ("tempo", 1, "tempo"),
+)
+
+cdef enum:
+    FULL_PHASE = 24
+    FULL_SCALE = 16
+    SURE_WIN = 2000
+
+# Adds up weighted features for White minus Black. `counts`, if given, gets the features.
+cdef struct Tally:
+    const Pair* weights
+    int* counts
+    Pair total
+
+cdef struct Attacks:
+    Bitboard by_type[7]  # slot 0 is by any piece
+    Bitboard twice
+    int king_pressure
+    int king_attackers
+
+include "features.pxi"
+
+
+cdef inline int middlegame(Pair pair) noexcept nogil:
+    return <int32_t>pair
+
+
+cdef inline int endgame(Pair pair) noexcept nogil:
+    return <int32_t>((pair + 0x80000000LL) >> 32)
+
+
+cdef inline int material_points(const Position* position, Bitboard side) noexcept nogil:
+    """Pieces other than pawns and kings, at 3, 3, 5 and 9."""
+    return (
+        3 * popcount(side & (position.pieces[<int>KNIGHT] | position.pieces[<int>BISHOP]))
+        + 5 * popcount(side & position.pieces[<int>ROOK])
+        + 9 * popcount(side & position.pieces[<int>QUEEN])
+    )
+
+
+cdef inline int phase_of(const Model* model, const Position* position) noexcept nogil:
+    cdef int phase = min(<int>FULL_PHASE, (
+        popcount(position.pieces[<int>KNIGHT] | position.pieces[<int>BISHOP])
+        + 2 * popcount(position.pieces[<int>ROOK])
+        + 4 * popcount(position.pieces[<int>QUEEN])
+    ))
+    if rarely(model.endgame_below):
+        phase = FULL_PHASE * (material_points(position, occupancy(position)) >= model.endgame_below)
+    return phase
+
+
+cdef inline int taper(const Model* model, const Position* position, Pair pair) noexcept nogil:
+    cdef int phase = phase_of(model, position)
+    return (middlegame(pair) * phase + endgame(pair) * (FULL_PHASE - phase)) // FULL_PHASE
+
+
+cdef inline int winning_scale(const Position* position, int leader) noexcept nogil:
+    """How much of a lead counts, out of FULL_SCALE, in endings that are hard to win."""
+    cdef Bitboard own = position.colors[leader], bishops = position.pieces[<int>BISHOP]
+    cdef int pawns = popcount(own & position.pieces[<int>PAWN])
+    if pawns >= 4 and popcount(bishops) != 2:
+        return FULL_SCALE
+    cdef int ours = material_points(position, own), theirs = material_points(position, ~own)
+    if not pawns and (ours - theirs <= 3 or ours == 6 and not own & bishops):
+        return 1 if ours <= 6 and not own & position.pieces[<int>ROOK] else 3
+    if popcount(bishops) == 2 and popcount(bishops & own) == popcount(bishops & DARK_SQUARES) == 1:
+        return 8 if ours == theirs == 3 else 14
+    return FULL_SCALE if ours > theirs else min(<int>FULL_SCALE, 11 + 2 * pawns)
+
+
+cdef inline int conclude(const Model* model, const Position* position, Pair total) noexcept nogil:
+    cdef int value = taper(model, position, total)
+    if model.has_everything:
+        value = value * winning_scale(position, value > 0) // FULL_SCALE
+    value = max(-<int>MAX_EVALUATION, min(<int>MAX_EVALUATION, value))
+    return value if position.turn else -value
+
+
+cdef Pair placement_of(const Model* model, const Position* position) noexcept nogil:
+    cdef Bitboard squares = occupancy(position)
+    cdef Pair total = 0
+    cdef int square, color
+    while squares:
+        square = pop_lowest(&squares)
+        color = contains(position.colors[1], square)
+        total += model.placement[color][piece_on(position, square)][square]
+    return total
+
+
+cdef int evaluate(
+    const Model* model, const Position* position, Pair placement, PawnEntry* cache
+) noexcept nogil:
+    """Centipawns for the side to move. `cache` starts as PAWN_CACHE_SIZE zeroed entries."""
+    cdef Tally tally = Tally(&model.weights[0], NULL, placement)
+    cdef Bitboard white = pieces_of(position, PAWN, WHITE), black = pieces_of(position, PAWN, BLACK)
+    cdef PawnEntry* entry
+    if model.has_extras:
+        count_extras(&tally, position)
+    if model.has_everything:
+        entry = cache + (
+            (white * 0x9E3779B97F4A7C15ULL + (black >> 8) * 0xBF58476D1CE4E5B9ULL) >> 50
+        ) % PAWN_CACHE_SIZE
+        if entry.pawns[1] != white or entry.pawns[0] != black:
+            fill_pawn_entry(entry, tally.weights, NULL, position)
+        count_everything_else(&tally, position, entry)
+    return conclude(model, position, tally.total)
+
+
+cdef int bare_king_score(const Position* position, int score) noexcept nogil:
+    """A network scores all won endings alike, so this shows it the way to the mate."""
+    cdef int leader = several(position.colors[1]), sign = 1 if leader == position.turn else -1
+    cdef int hunter = king_of(position, leader), prey = king_of(position, leader ^ 1)
+    cdef int points = material_points(position, position.colors[leader])
+    if points < 5:
+        return score
+    if points == 6 and popcount(position.pieces[<int>KNIGHT]) == 2:
+        return score if position.pieces[<int>PAWN] else 0
+    cdef int off_centre = abs(2 * (prey & 7) - 7) + abs(2 * (prey >> 3) - 7)
+    return sign * (
+        SURE_WIN + 100 * (points + popcount(position.pieces[<int>PAWN]))
+        + 6 * off_centre + 14 * chase(position, hunter, prey)
+    )
+
+
+cdef void count_features(
+    const Model* model, const Position* position, int* counts, Blend* blend
+) noexcept nogil:
+    """Fills in each of the WEIGHT_COUNT features, for White minus Black."""
+    cdef Tally tally = Tally(&model.weights[0], counts, 0)
+    cdef PawnEntry entry
+    memset(counts, 0, WEIGHT_COUNT * sizeof(int))
+    count_placement(&tally, position)
+    count_extras(&tally, position)
+    fill_pawn_entry(&entry, tally.weights, counts, position)
+    count_everything_else(&tally, position, &entry)
+    cdef float scale = winning_scale(position, taper(model, position, tally.total) > 0)
+    blend.early = scale * phase_of(model, position) / (FULL_SCALE * FULL_PHASE)
+    blend.late = scale / FULL_SCALE - blend.early
+
+
+cdef class Evaluator:
+    """Weights in native form. `terms` maps names in TERMS to (middlegame, endgame) pairs."""
+
+    def __cinit__(self, dict terms not None, int endgame_below=0):
+        cdef int start = 0, index, piece, square
+        cdef Pair pair
+        for name, size, _ in TERMS:
+            for index, (early, late) in enumerate(terms.get(name, ())[:size]):
+                self.model.weights[start + index] = <int>early + <Pair><int>late * (1LL << 32)
+            start += size
+        assert start == WEIGHT_COUNT
+        for piece in range(PAWN, KING + 1):
+            for square in range(64):
+                pair = self.model.weights[MATERIAL + piece - 1]
+                pair += self.model.weights[SQUARES + 64 * (piece - 1) + square]
+                self.model.placement[1][piece][square] = pair
+                self.model.placement[0][piece][square ^ 56] = -pair
+        self.model.has_extras = "bishop_pair" in terms or "shield" in terms
+        self.model.has_everything = "mobility" in terms
+        self.model.endgame_below = endgame_below
+
+    def explain(self, Board board not None):
+        """Centipawns for the side to move by heading, worked out afresh from the features."""
+        cdef Position position = position_of(board)[0]
+        cdef int counts[WEIGHT_COUNT]
+        cdef Blend blend
+        cdef Pair so_far = 0
+        cdef int start = 0, index, reported = 0, sign = 1 if position.turn else -1
+        if popcount(pieces_of(&position, KING, 0)) * popcount(pieces_of(&position, KING, 1)) != 1:
+            raise ValueError("each side must have one king")
+        count_features(&self.model, &position, counts, &blend)
+        headings = {}
+        for _, size, heading in TERMS:
+            for index in range(start, start + size):
+                so_far += counts[index] * self.model.weights[index]
+            start += size
+            # Differences of running totals, so that rounding loses nothing.
+            index = sign * taper(&self.model, &position, so_far)
+            headings[heading] = headings.get(heading, 0) + index - reported
+            reported = index
+        headings["drawishness"] = conclude(&self.model, &position, so_far) - reported
+        return headings

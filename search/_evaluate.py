@@ -1,0 +1,87 @@
+"""Choosing an evaluation, and asking it about one position."""
+
+import functools
+import os
+import zlib
+from collections.abc import Callable
+from typing import TypeAlias
+
+from chesscore import Board
+from chesscore._board.snapshot import snapshot
+from chesscore._io.position_files import StrPath
+from chesscore.search._classical.evaluator import Evaluator
+from chesscore.search._classical.weights import Weights
+from chesscore.search._network.headers import HEADER_SIZE, NETWORK_FILE
+from chesscore.search._network.layers import Layers
+from chesscore.search._network.network_file import Network
+
+# A string is "network", "classical", or the path of a file of either kind.
+NativeEvaluation: TypeAlias = Weights | Network | StrPath | None
+Evaluation: TypeAlias = NativeEvaluation | Callable[[Board], float]
+
+
+@functools.cache
+def _built_in(name: str) -> Weights | Network:
+    return Network.load() if name == "network" else Weights.load()
+
+
+def resolve(evaluation: NativeEvaluation) -> Weights | Network:
+    if isinstance(evaluation, Weights | Network):
+        return evaluation
+    if not isinstance(evaluation, str | os.PathLike | None):
+        raise TypeError(
+            "evaluate must be Weights, a Network, a file's path or a function, "
+            f"not {type(evaluation).__name__}"
+        )
+    if evaluation is None or evaluation in ("network", "classical"):
+        return _built_in(evaluation or "network")
+    with open(evaluation, "rb") as file:
+        is_network = NETWORK_FILE.opens(file.read(HEADER_SIZE))
+    return Network.load(evaluation) if is_network else Weights.load(evaluation)
+
+
+def fingerprint(evaluation: Weights | Network) -> str:
+    """Tells one evaluation from another in a journal, wherever its file lies."""
+    if isinstance(evaluation, Network):
+        return f"network {zlib.crc32(evaluation._weights):08x}"
+    return f"weights {zlib.crc32(evaluation._as_text().encode()):08x}"
+
+
+def native_form(evaluation: Evaluation) -> Evaluator | Layers | Callable[[Board], float]:
+    if callable(evaluation):
+        return evaluation
+    chosen = resolve(evaluation)
+    return chosen._layers if isinstance(chosen, Network) else chosen._evaluator
+
+
+def playable_copy(board: Board) -> Board:
+    """A private copy, with its history. Raises ValueError for an impossible position."""
+    copy = snapshot(board)
+    if status := copy.status():
+        reasons = ", ".join(str(flag.name) for flag in status)
+        raise ValueError(f"impossible position ({reasons}): {copy.fen()}")
+    return copy
+
+
+def explain(board: Board, weights: NativeEvaluation = None) -> dict[str, int]:
+    """The terms of :func:`evaluate`, which add up to it.
+
+    A network has no terms, so it gets the classical ones, and under ``network`` what it adds.
+    """
+    board, chosen = playable_copy(board), resolve(weights)
+    if isinstance(chosen, Weights):
+        return chosen._evaluator.explain(board)
+    terms = explain(board, "classical")
+    return {**terms, "network": chosen._layers.evaluate(board) - sum(terms.values())}
+
+
+def evaluate(board: Board, weights: NativeEvaluation = None) -> int:
+    """The position's static value in centipawns for the side to move. Nothing is searched.
+
+    `weights` is anything that a Searcher's `evaluate` takes, except a function. Raises ValueError
+    for an impossible position.
+    """
+    chosen = resolve(weights)
+    if isinstance(chosen, Network):
+        return chosen._layers.evaluate(playable_copy(board))
+    return sum(explain(board, chosen).values())

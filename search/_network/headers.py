@@ -1,0 +1,37 @@
+"""The first 32 bytes of a binary file: what it is, its format's version, and two numbers."""
+
+import struct
+from dataclasses import dataclass
+
+from chesscore._io.files import check_version
+from chesscore._io.position_files import StrPath
+
+_LAYOUT = struct.Struct("<16sIIQ")
+HEADER_SIZE = _LAYOUT.size
+
+
+@dataclass(frozen=True)
+class FileKind:
+    magic: bytes
+    noun: str
+    version: int
+
+    def header(self, first: int, second: int) -> bytes:
+        return _LAYOUT.pack(self.magic, self.version, first, second)
+
+    def opens(self, start: bytes) -> bool:
+        return start.startswith(self.magic)
+
+    def read_header(self, start: bytes, path: StrPath) -> tuple[int, int]:
+        """The two numbers. Raises ValueError for a foreign, truncated or newer file."""
+        if not self.opens(start):
+            raise ValueError(f"{path} is not a chesscore {self.noun}")
+        if len(start) < HEADER_SIZE:
+            raise ValueError(f"{path} is truncated")
+        _, version, first, second = _LAYOUT.unpack_from(start)
+        check_version(path, self.noun, version, self.version)
+        return first, second
+
+
+NETWORK_FILE = FileKind(b"chesscore net", "network file", 1)
+DATA_FILE = FileKind(b"chesscore data", "training data file", 1)

@@ -1,0 +1,64 @@
+"""A network's weights in native form, joined to a kernel."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.pycapsule cimport PyCapsule_GetPointer
+from libc.stdint cimport uintptr_t
+from libc.string cimport memcpy
+
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.board cimport Board
+from chesscore.search._classical.evaluator cimport with_endgame_knowledge
+
+cdef enum:
+    CACHE_LINE = 64
+
+SHAPE = {
+    "inputs": INPUTS,
+    "stages": STAGES,
+    "input_one": INPUT_ONE,
+    "output_one": OUTPUT_ONE,
+    "centipawns": CENTIPAWNS,
+}
+
+
+def size_for(width):
+    """The bytes that the weights of a network of that width take."""
+    if width % WIDTH_STEP or not 0 < width <= MAX_WIDTH:
+        raise ValueError(f"width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}, not {width}")
+    return 2 * (INPUTS + 1 + 2 * STAGES) * width + 4 * STAGES
+
+
+@cython.final
+cdef class Layers:
+    """`weights` are in the order of the Net struct, and `kernel` is a kernel's entry point."""
+
+    def __cinit__(self, int width, bytes weights not None, kernel):
+        cdef int index
+        if len(weights) != size_for(width):
+            raise ValueError(f"{len(weights)} bytes of weights do not fit a width of {width}")
+        self.kernel = <const Kernel*>PyCapsule_GetPointer(kernel, "chesscore.search kernel")
+        self.memory = PyMem_Malloc(len(weights) + CACHE_LINE)
+        if not self.memory:
+            raise MemoryError()
+        cdef char* aligned = <char*>self.memory + -<uintptr_t>self.memory % CACHE_LINE
+        memcpy(aligned, <const char*>weights, len(weights))
+        self.net.width = width
+        self.net.rows = <const int16_t*>aligned
+        self.net.outputs = self.net.rows + (INPUTS + 1) * width
+        self.net.output_biases = <const int32_t*>(self.net.outputs + 2 * STAGES * width)
+        for index in range(2 * STAGES * width):
+            if not -OUTPUT_ONE < self.net.outputs[index] < OUTPUT_ONE:
+                raise ValueError("an output weight is out of range")
+
+    def __dealloc__(self):
+        PyMem_Free(self.memory)
+
+    def evaluate(self, Board board not None):
+        """Centipawns for the side to move, worked out afresh."""
+        cdef const Position* position = position_of(board)
+        cdef Sums sums
+        if popcount(pieces_of(position, KING, 0)) * popcount(pieces_of(position, KING, 1)) != 1:
+            raise ValueError("each side must have one king")
+        self.kernel.update(&self.net, NULL, NULL, position, &sums)
+        return with_endgame_knowledge(position, self.kernel.output(&self.net, position, &sums))

@@ -1,0 +1,136 @@
+"""A game as people play it: typed moves, resignation, and its record."""
+
+import collections
+import dataclasses
+import datetime
+import io
+from collections.abc import Callable
+from typing import NamedTuple
+
+from chesscore import COLORS, PAWN, Board, IllegalMoveError, Move, Piece, explain_move, pgn
+from chesscore._explain.moves import side_name
+from chesscore._explain.positions import impossibilities
+from chesscore.pgn._reading import _QuietBuilder
+from chesscore.search._players.book import built_in_book
+from chesscore.search._players.players import Player
+from chesscore.search._request import Limits, Request
+from chesscore.search._result import Result
+
+RESULTS = ("1-0", "0-1", "1/2-1/2")
+_POSITION_TAGS = ("FEN", "SetUp", "Variant", "Result")
+
+
+class Ending(NamedTuple):
+    result: str
+    reason: str
+
+    def __str__(self) -> str:
+        verdict = {"1-0": "White wins", "0-1": "Black wins"}.get(self.result, "Draw")
+        return f"{verdict}: {self.reason} ({self.result})"
+
+
+def natural_end(board: Board) -> Ending | None:
+    """Draws that a player could claim are claimed."""
+    if outcome := board.outcome():
+        reason = outcome.termination.name.lower().replace("_", " ")
+        return Ending(outcome.result(), reason.replace("seventyfive", "seventy-five"))
+    if board.is_fifty_moves():
+        return Ending("1/2-1/2", "fifty moves")
+    return Ending("1/2-1/2", "threefold repetition") if board.is_repetition(3) else None
+
+
+def resignation(color: bool) -> Ending:
+    return Ending("0-1" if color else "1-0", f"{side_name(color)} resigned")
+
+
+def read_move(board: Board, text: str) -> Move:
+    """SAN or UCI, in any case that is not ambiguous. Raises IllegalMoveError with the reason."""
+    text = text.strip()
+    spellings = [text, text.lower(), text.capitalize(), text.upper()]
+    for spelling in spellings:
+        for parse in (board.parse_uci, board.parse_san):
+            try:
+                if move := parse(spelling):
+                    return move
+            except ValueError:
+                continue
+    meant = text.capitalize() if text[:1] in "nrqk" else text
+    raise IllegalMoveError(explain_move(board, meant[:40]))
+
+
+def captured_pieces(board: Board) -> dict[bool, list[Piece]]:
+    """What each side has taken, the most valuable first."""
+    taken, replay = collections.defaultdict[bool, list[Piece]](list), board.root()
+    for move in board.move_stack:
+        if replay.is_capture(move):
+            taken[replay.turn].append(
+                Piece(replay.piece_type_at(move.to_square) or PAWN, not replay.turn)
+            )
+        replay.push(move)
+    return {color: sorted(taken[color], key=lambda piece: -piece.piece_type) for color in COLORS}
+
+
+def opening_name(board: Board) -> str | None:
+    return built_in_book()._opening_of(board)
+
+
+@dataclasses.dataclass
+class PlayedGame:
+    """`declared` is an ending that the board does not show. Raises ValueError for a start that
+    could not arise."""
+
+    board: Board
+    tags: dict[str, str] = dataclasses.field(default_factory=dict)
+    declared: Ending | None = None
+
+    def __post_init__(self) -> None:
+        if reasons := impossibilities(self.board.root()):
+            raise ValueError(f"that position is impossible: {'; '.join(reasons)}")
+
+    @classmethod
+    def from_pgn(cls, text: str) -> "PlayedGame":
+        """The main line of the first game."""
+        game = pgn.read_game(io.StringIO(text), Visitor=_QuietBuilder)
+        if game and game.errors:
+            raise ValueError(f"the PGN has a fault: {game.errors[0]}")
+        if not game or not (game.next() or "[" in text):
+            raise ValueError("that text holds no PGN game")
+        result = game.headers["Result"]
+        tags = {k: v for k, v in game.headers.items() if k not in _POSITION_TAGS and v != "?"}
+        return cls(
+            game.end().board(), tags, Ending(result, "as recorded") if result in RESULTS else None
+        )
+
+    @property
+    def ending(self) -> Ending | None:
+        natural = natural_end(self.board)
+        # A record may show a player resigning where a draw could have been claimed.
+        if self.declared and natural and not self.board.is_game_over():
+            return natural if natural.result == self.declared.result else self.declared
+        return natural or self.declared
+
+    def play(self, text: str) -> None:
+        if self.ending:
+            raise ValueError("the game is over")
+        self.board.push(read_move(self.board, text))
+
+    def ask(
+        self,
+        player: Player,
+        seconds: float,
+        depth: int | None = None,
+        callback: Callable[[Result], object] | None = None,
+    ) -> tuple[Callable[[], Result], Callable[[], None]]:
+        """A function that finds the player's move, and one that stops it from another thread."""
+        if self.ending:
+            raise ValueError("the game is over")
+        request = Request(self.board, Limits(depth=depth, time=seconds), callback=callback)
+        request.start_clock()
+        return lambda: player._run(request), request.control.stop
+
+    def pgn(self) -> str:
+        game = pgn.Game.from_board(self.board)
+        game.headers.update(Event="Casual game", Date=f"{datetime.date.today():%Y.%m.%d}")
+        game.headers.update({k: v for k, v in self.tags.items() if k not in _POSITION_TAGS})
+        game.headers["Result"] = self.ending.result if self.ending else "*"
+        return f"{game}\n"

@@ -1,0 +1,321 @@
+"""The UCI protocol: a thin adapter from lines of text to searchers and players."""
+
+import contextlib
+import io
+import random
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol, TextIO
+
+import chesscore
+from chesscore import Board, IllegalMoveError, Move, explain_move
+from chesscore._machine.threads import MAX_THREADS
+from chesscore.search import _bench
+from chesscore.search._players.book import Book, built_in_book
+from chesscore.search._players.levels import MAX_LEVEL, search_at_level
+from chesscore.search._players.players import PLAYERS, Player, from_book, player
+from chesscore.search._request import DEFAULT_OVERHEAD, Request
+from chesscore.search._result import Result, unsearched
+from chesscore.search._searcher import Searcher
+from chesscore.search._uci.options import Go, Option, Value
+
+
+class Chooser(Protocol):
+    def choose(self, board: Board, /) -> Move | None: ...
+
+
+def _info_lines(result: Result) -> Iterable[str]:
+    for rank, line in enumerate(result.lines, 1):
+        score = line.score.relative
+        worth = f"mate {score.mate()}" if score.is_mate() else f"cp {score.score()}"
+        yield (
+            f"info depth {line.depth} seldepth {result.seldepth} multipv {rank} score {worth} "
+            f"nodes {result.nodes} nps {result.nps} hashfull {result.hashfull} "
+            f"time {round(1000 * result.time)}"
+            + (f" pv {' '.join(move.uci() for move in line.pv)}" if line.pv else "")
+        )
+
+
+class _Task:
+    """A ``go`` in progress, on a thread of its own so that commands are still read."""
+
+    def __init__(self, work: Callable[["_Task"], None], stop: Callable[[], None]) -> None:
+        self.request: Request | None = None
+        self.endless = False  # only `stop` or `ponderhit` ends it
+        self.pondering = False
+        self.may_answer = threading.Event()
+        self.stop_work = stop
+        self.thread = threading.Thread(target=work, args=(self,), daemon=True)
+
+    def stop(self) -> None:
+        self.stop_work()
+        self.may_answer.set()
+
+
+class _Session:
+    def __init__(self, engine: Searcher | Chooser | None, name: str, output: TextIO) -> None:
+        self.name, self.output = name, output
+        self.output_lock = threading.Lock()
+        self.searcher = Searcher() if engine is None else None
+        self.chooser: Chooser | None = None
+        if isinstance(engine, Searcher):
+            self.searcher = engine
+        else:
+            self.chooser = engine
+        options = [
+            Option("Hash", self.searcher.hash_mb if self.searcher else 16, 1, 1 << 20),
+            Option("Threads", self.searcher.threads if self.searcher else 1, 1, MAX_THREADS),
+            Option("MultiPV", 1, 1, 256),
+            Option("Ponder", False),
+            Option("Move Overhead", round(1000 * DEFAULT_OVERHEAD), 0, 10_000),
+            Option("UCI_Chess960", False),
+            Option("OwnBook", False),
+            Option("BookFile", ""),
+            *([Option("Skill Level", MAX_LEVEL, 1, MAX_LEVEL)] if self.searcher else []),
+            *([Option("Player", "best", choices=PLAYERS)] if engine is None else []),
+            *([Option("Evaluation", "")] if engine is None else []),
+        ]
+        self.options = {option.name.lower(): option for option in options}
+        self.values: dict[str, Value] = {option.name: option.default for option in options}
+        self.board: Board | None = Board()  # None after a `position` that could not be read
+        self.task: _Task | None = None
+        self.stops_read = self.stops_obeyed = 0
+        self.book: Book | None = None
+        self.rng = random.Random()
+
+    def say(self, *lines: str) -> None:
+        with self.output_lock, contextlib.suppress(BrokenPipeError):
+            self.output.write("".join(f"{line}\n" for line in lines))
+            self.output.flush()
+
+    def complain(self, text: object) -> None:
+        self.say(f"info string {' '.join(str(text).split())[:500]}")
+
+    def serve(self, lines: Iterable[str]) -> None:
+        """Obeys on another thread, so that ``stop`` is still read while a command waits."""
+        with ThreadPoolExecutor(1) as in_order:
+            try:
+                for words in map(str.split, lines):
+                    if words[:1] == ["quit"]:
+                        self.stops_read += 1
+                        break
+                    self.stops_read += words[:1] == ["stop"]
+                    in_order.submit(self.obey, words)
+                in_order.submit(self.settle).result()  # a piped-in `go depth 9` runs to its end
+            finally:
+                self.stops_read += 1
+                in_order.submit(self.settle)
+
+    def obey(self, words: list[str]) -> None:
+        """As the protocol asks, unknown leading words are skipped."""
+        self.stops_obeyed += words[:1] == ["stop"]
+        for index, word in enumerate(words):
+            if handler := getattr(self, f"on_{word}", None):
+                try:
+                    handler(words[index + 1 :])
+                except Exception as error:
+                    self.complain(error)
+                return
+        if words:
+            self.complain(f"unknown command: {' '.join(words)}")
+
+    def settle(self) -> None:
+        """Waits for the running search, stopping it if it has no limit or a ``stop`` has come."""
+        while self.task and self.task.thread.is_alive():
+            if self.task.endless or self.stops_read > self.stops_obeyed:
+                self.task.stop()
+            self.task.thread.join(0.01)
+        self.task = None
+
+    def current_board(self) -> Board:
+        if self.board is None:
+            raise ValueError("there is no position: the last one was refused")
+        self.board.chess960 = bool(self.values["UCI_Chess960"])
+        return self.board
+
+    def on_uci(self, words: list[str]) -> None:
+        declarations = [option.declaration() for option in self.options.values()]
+        self.say(
+            f"id name {self.name}", "id author the chesscore developers", *declarations, "uciok"
+        )
+
+    def on_isready(self, words: list[str]) -> None:
+        self.say("readyok")
+
+    def on_debug(self, words: list[str]) -> None:
+        """There is nothing more to tell."""
+
+    def on_setoption(self, words: list[str]) -> None:
+        name, _, text = " ".join(words).removeprefix("name ").partition(" value")
+        name = name.lower()
+        if name not in self.options:
+            raise ValueError(f"no such option: {name}")
+        option = self.options[name]
+        values = {**self.values, option.name: option.parse(text.strip())}
+        self.settle()
+        if option.name in ("Hash", "Threads") and self.searcher:
+            self.searcher._allocate(int(values["Hash"]), int(values["Threads"]))
+        if option.name == "Evaluation":
+            sizes = int(values["Hash"]), int(values["Threads"])
+            self.searcher = Searcher(*sizes, evaluate=str(values["Evaluation"]) or None)
+        if option.name == "BookFile":
+            self.book = Book(str(values["BookFile"])) if values["BookFile"] else None
+        if option.name == "Player":
+            chosen = str(values["Player"])
+            self.chooser = None if chosen == "best" else player(chosen, book=False)
+        self.values = values
+
+    def on_ucinewgame(self, words: list[str]) -> None:
+        self.settle()
+        if self.searcher:
+            self.searcher.clear()
+
+    def on_position(self, words: list[str]) -> None:
+        self.board = None
+        split = words.index("moves") if "moves" in words else len(words)
+        if words[:1] != ["fen"] and words[:split] != ["startpos"]:
+            raise ValueError("position needs 'startpos' or 'fen', and then perhaps 'moves'")
+        fen = " ".join(words[1:split]) if words[0] == "fen" else chesscore.STARTING_FEN
+        board = Board(fen, chess960=bool(self.values["UCI_Chess960"]))
+        for move in words[split + 1 :]:
+            board.push_uci(move.lower())
+        self.board = board
+
+    def on_go(self, words: list[str]) -> None:
+        self.settle()
+        go = Go.parse(words, self.complain)
+        if "perft" in go.flags:
+            self.start_perft(go.numbers.get("perft", 0))
+            return
+        request = None
+        try:
+            request = self.make_request(go)
+        except ValueError as error:
+            self.complain(error)
+        task = _Task(self.answer, request.control.stop if request else lambda: None)
+        task.request, task.pondering = request, "ponder" in go.flags
+        task.endless = task.pondering or not (request and request.limits.is_finite)
+        if not task.pondering:
+            if request:
+                request.start_clock()
+            if "infinite" not in go.flags:
+                task.may_answer.set()
+        self.task = task
+        task.thread.start()
+
+    def make_request(self, go: Go) -> Request:
+        board, moves = self.current_board(), []
+        for uci in go.search_moves:
+            try:
+                moves.append(board.parse_uci(uci))
+            except ValueError as error:
+                self.complain(error)
+        return Request(
+            board,
+            go.limits(board.turn, int(self.values["Move Overhead"])),
+            multipv=int(self.values["MultiPV"]),
+            root_moves=[move for move in moves if move] or None,
+            callback=lambda result: self.say(*_info_lines(result)),
+        )
+
+    def think(self, request: Request, may_use_book: bool) -> Result:
+        book = (self.book or built_in_book()) if self.values["OwnBook"] and may_use_book else None
+        if not request.moves:
+            return unsearched(request.board)
+        if result := from_book(book, request, self.rng):
+            return result
+        if self.chooser is None:
+            assert self.searcher
+            level = int(self.values["Skill Level"])
+            return search_at_level(self.searcher, request, level, self.rng)
+        if isinstance(self.chooser, Player):
+            return self.chooser._run(request)
+        move = self.chooser.choose(request.board.copy())
+        if not isinstance(move, Move) or not request.board.is_legal(move):
+            why = f": {explain_move(request.board, move)}" if isinstance(move, Move) else ""
+            raise IllegalMoveError(f"the player chose {move}, which is not a legal move{why}")
+        return unsearched(request.board, request.board.parse_uci(move.uci()))
+
+    def answer(self, task: _Task) -> None:
+        """Says exactly one ``bestmove``, whatever goes wrong."""
+        request, moves = task.request, []
+        try:
+            if request:
+                moves = request.moves[:1]
+                result = self.think(request, not task.endless)
+                moves = result.pv[:2]
+                if result.opening:
+                    self.complain(f"book: {result.opening}")
+                elif result.depth or not moves:
+                    self.say(*_info_lines(result))
+        except Exception as error:
+            traceback.print_exc()
+            self.complain(f"{type(error).__name__}: {error}")
+        finally:
+            task.may_answer.wait()
+            self.say(f"bestmove {' ponder '.join(move.uci() for move in moves) or '0000'}")
+
+    def on_stop(self, words: list[str]) -> None:
+        if self.task:
+            self.task.stop()
+
+    def on_ponderhit(self, words: list[str]) -> None:
+        if self.task and self.task.pondering:
+            self.task.pondering = False
+            if self.task.request:
+                self.task.request.start_clock()
+                self.task.endless = not self.task.request.limits.is_finite
+            self.task.may_answer.set()
+
+    def start_perft(self, depth: int) -> None:
+        # Loaded only here: the search does not otherwise depend on perft.
+        from chesscore.perft._count import Job, check_depth, children
+
+        after = children(self.current_board())
+        job = Job(
+            list(after.values()), check_depth(depth, least=1) - 1, int(self.values["Threads"])
+        )
+
+        def count(task: _Task) -> None:
+            counts = job.run()
+            if job.stopped:
+                self.complain("perft stopped")
+                return
+            lines = [f"{move.uci()}: {leaves}" for move, leaves in zip(after, counts, strict=True)]
+            self.say(*lines, "", f"Nodes searched: {sum(counts)}", "")
+
+        self.task = _Task(count, job.stop)
+        self.task.thread.start()
+
+    def on_d(self, words: list[str]) -> None:
+        board = self.current_board()
+        checkers = " ".join(map(chesscore.square_name, board.checkers()))
+        self.say(
+            str(board), f"Fen: {board.fen()}", f"Key: {board.key:016X}", f"Checkers: {checkers}"
+        )
+
+    def on_bench(self, words: list[str]) -> None:
+        self.settle()
+        nodes, seconds = _bench.run()
+        self.say(f"{nodes} nodes {round(nodes / seconds)} nps")
+
+
+def serve_uci(engine: Searcher | Chooser | None = None, *, name: str | None = None) -> None:
+    """Speaks UCI on standard input and output until ``quit`` or the end of the input.
+
+    `engine` is a :class:`Searcher`, perhaps with your own evaluation, or any object with a
+    ``choose(board)`` method. Meanwhile `print` goes to standard error, away from the GUI.
+    """
+    if not (engine is None or isinstance(engine, Searcher) or hasattr(engine, "choose")):
+        raise TypeError(
+            "expected a Searcher, such as Searcher(evaluate=f), or a player with choose()"
+        )
+    name = " ".join((name or f"chesscore {chesscore.__version__}").split())
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    session = _Session(engine, name, sys.stdout)
+    with contextlib.redirect_stdout(sys.stderr), contextlib.suppress(KeyboardInterrupt):
+        session.serve(sys.stdin)
