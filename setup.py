@@ -1,13 +1,15 @@
 """Builds the extensions. Metadata is in pyproject.toml.
 
-CHESSCORE_SANITIZE=1 builds with AddressSanitizer, UBSan and Cython's bounds checks.
+CHESSCORE_SANITIZE=1 builds with AddressSanitizer and UBSan, and checks the whole position after
+every move.
 """
 
+import gc
 import os
 import shutil
 import sysconfig
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -22,12 +24,12 @@ PACKAGES = {
 }
 DECLARATIONS = Path("build/pxd")
 SANITIZE = os.environ.get("CHESSCORE_SANITIZE") == "1"
+CORES = os.cpu_count() or 1
 
 DIRECTIVES = {
     "language_level": 3,
     "auto_pickle": False,
     "binding": False,  # plain method descriptors are a third cheaper to call
-    "boundscheck": SANITIZE,
     "cdivision": True,
     "embedsignature": True,
     "embedsignature.format": "clinic",
@@ -35,11 +37,19 @@ DIRECTIVES = {
 
 # GCC's inline memset is slow to start on x86, and merging neighbouring fields into vectors stalls
 # on the single stores that wrote them.
-COMPILE_FLAGS = ["-O3", "-g0", "-fno-builtin-memset", "-fno-tree-slp-vectorize"]
+COMPILE_FLAGS = ["-g0", "-fno-builtin-memset", "-fno-tree-slp-vectorize", "-DCHECKED_BUILD=0"]
 LINK_FLAGS = []
 if SANITIZE:
     LINK_FLAGS = ["-fsanitize=address,undefined"]
     COMPILE_FLAGS = [*LINK_FLAGS, "-O1", "-g", "-fno-wrapv", "-fno-sanitize-recover=all"]
+    COMPILE_FLAGS.append("-DCHECKED_BUILD=1")
+# The rest get -O2. The first group spends its time inside Python, where more would only slow the
+# build; the second has loops that need unrolling or vectors.
+OPTIMISATION = {
+    **dict.fromkeys("cpu geometry intake layers packing piece".split(), "-O1"),
+    **dict.fromkeys("_actions _hash _nodes _parser _samples _splitting _start".split(), "-O1"),
+    **dict.fromkeys("board fen kernel _bitboard _lanes _lexer _store _walk".split(), "-O3"),
+}
 
 # Only the kernels are built per processor level, so a wheel built anywhere runs anywhere.
 # chesscore/_machine/cpu.pyx must test every instruction set named here.
@@ -60,8 +70,8 @@ if sysconfig.get_platform().endswith("x86_64"):
         "avx512": [*AVX512, REORDER_SUMS, "-DVECTOR_BYTES=64"],
     }
 KERNELS = {
-    Path("perft/_lanes.pyx"): PERFT_LEVELS,
-    Path("search/_network/kernel.pyx"): NETWORK_LEVELS,
+    "chesscore.perft._lanes": PERFT_LEVELS,
+    "chesscore.search._network.kernel": NETWORK_LEVELS,
 }
 
 
@@ -75,36 +85,47 @@ def stage_declarations() -> None:
             shutil.copy2(declaration, target)
 
 
-def extension(name: str, source: Path, flags: Sequence[str] = ()) -> Extension:
-    [module] = cythonize(
-        Extension(name, [str(source)]),
-        build_dir=f"build/{'c-sanitized' if SANITIZE else 'c'}/{name}",
+def translate() -> list[Extension]:
+    """Each source as C, the largest first so that the cores finish compiling together."""
+    sources = [
+        Extension(f"{package}.{source.stem}", [str(source)])
+        for package, folder in PACKAGES.items()
+        for source in sorted(folder.glob("*.pyx"))
+    ]
+    modules = cythonize(
+        sources,
+        nthreads=CORES,
+        build_dir="build/c",
         include_path=[str(DECLARATIONS)],
         compiler_directives=DIRECTIVES,
     )
-    # Set afterwards: cythonize caches options by source, and would mix up the kernels' flags.
-    module.extra_compile_args = [*COMPILE_FLAGS, *flags]
-    module.extra_link_args = LINK_FLAGS
-    return module
+    return sorted(modules, key=lambda module: -os.path.getsize(module.sources[0]))
 
 
-stage_declarations()
-extensions = [
-    extension(f"{package}.{source.stem}", source)
-    for package, folder in PACKAGES.items()
-    for source in sorted(folder.glob("*.pyx"))
-    if source not in KERNELS
-]
-for kernel, levels in KERNELS.items():
-    for level, level_flags in levels.items():
-        # These folders have no __init__.py, so tools that import every module skip them: loading
-        # a kernel that the processor lacks would kill the process.
-        kernel.with_name(f"_{level}").mkdir(exist_ok=True)
-        name = ".".join(["chesscore", *kernel.parent.parts, f"_{level}", kernel.stem])
-        extensions.append(extension(name, kernel, level_flags))
+def builds_of(module: Extension) -> Iterator[Extension]:
+    package, _, stem = module.name.rpartition(".")
+    flags = [OPTIMISATION.get(stem, "-O2"), *COMPILE_FLAGS]
+    for level, level_flags in KERNELS.get(module.name, {"": []}).items():
+        name, source = module.name, Path(module.sources[0])
+        if level:
+            # These folders have no __init__.py, so tools that import every module skip them:
+            # loading a kernel that the processor lacks would kill the process.
+            (PACKAGES[package] / f"_{level}").mkdir(exist_ok=True)
+            name = f"{package}._{level}.{stem}"
+            source = shutil.copy2(source, source.with_stem(f"{stem}-{level}"))  # its own .o file
+        yield Extension(
+            name,
+            [str(source)],
+            extra_compile_args=[*flags, *level_flags],
+            extra_link_args=LINK_FLAGS,
+        )
 
-setup(
-    packages=list(PACKAGES),
-    ext_modules=extensions,
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+
+if __name__ == "__main__":
+    gc.disable()  # Cython makes millions of objects and little garbage
+    stage_declarations()
+    setup(
+        packages=list(PACKAGES),
+        ext_modules=[build for module in translate() for build in builds_of(module)],
+        options={"build_ext": {"parallel": CORES}},
+    )

@@ -6,7 +6,6 @@ import harness
 from chesscore import Board, perft
 from chesscore._machine.kernels import perft_kernel
 from chesscore._machine.memory import allocate_table
-from chesscore.perft._deep import split
 from chesscore.perft._walk import Counter
 
 START = {7: 3_195_901_860, 8: 84_998_978_956, 9: 2_439_530_234_167}
@@ -85,18 +84,9 @@ def shortcut_table(rounds: int) -> str:
     return harness.table(["One thread", "Counting inert moves once"], rows)
 
 
-def mirror_savings() -> str:
-    positions = [Board(name) for name in split(Board(), 12).ways]
-    merged = {min(board.epd(), board.mirror().epd()) for board in positions}
-    return (
-        f"Colour-mirrored keys would turn the {len(positions):,} distinct positions after four "
-        f"plies into {len(merged):,}."
-    )
-
-
 def main() -> None:
     options = harness.argument_parser(__doc__, rounds=3).parse_args()
-    parts = [deep_table(options.rounds), shortcut_table(options.rounds), mirror_savings()]
+    parts = [deep_table(options.rounds), shortcut_table(options.rounds)]
     harness.publish("deep", [*parts, harness.setting(["distributed"])], options.write)
 
 

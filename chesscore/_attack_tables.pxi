@@ -1,5 +1,7 @@
 # Fills TABLES at import. Part of _bitboard.pyx.
 
+from chesscore._bits cimport ALL_SQUARES, FILE_A, Bitboard, bit, pop_lowest
+
 
 cdef Bitboard walk(int square, int file_step, int rank_step, Bitboard occupied) noexcept:
     """The squares reached by repeating a step, up to and including the first occupied one."""

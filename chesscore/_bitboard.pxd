@@ -1,6 +1,6 @@
 # The position, the attack tables and the move generator.
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from chesscore._bits cimport (
     BISHOP,
@@ -40,7 +40,7 @@ cdef struct Position:
     uint8_t ep_square  # the square that a pawn just skipped, or NO_SQUARE
     uint8_t ep_legal  # whether a pawn can legally capture there; only then is it in the key
 
-cdef struct Tables:
+cdef struct AttackTables:
     # Sliding attacks, by the slider's place on its line and the line's six inner squares. They
     # fill 8 KB, so they stay in the cache between calls from Python; magic tables do not.
     Bitboard across[8][64]  # by file; repeated on every rank, to be masked to one line
@@ -55,7 +55,7 @@ cdef struct Tables:
     Bitboard line[64][64]  # edge to edge; empty unless the squares are aligned
 
 # One struct, so that other modules reach every table through one pointer.
-cdef Tables TABLES
+cdef AttackTables TABLES
 
 # Each returns the number of moves. Buffers hold MAX_MOVES.
 cdef int list_moves(const Position* position, MoveCode* moves) noexcept nogil

@@ -35,6 +35,16 @@ from chesscore._bits cimport (
     target_of,
 )
 
+cdef extern from * nogil:
+    const bint CHECKED_BUILD  # setup.py sets it along with the sanitizers
+    void fatal_error "Py_FatalError"(const char* message) noexcept
+
+# A position with what a FEN says beyond the rules' needs.
+cdef struct Setup:
+    Position position
+    Bitboard promoted
+    Bitboard castling_rights  # as given; position.castling is the usable part
+
 cdef struct Zobrist:
     uint64_t piece[2][8][64]  # by colour, type and square
     uint64_t castling[64]
@@ -47,6 +57,8 @@ cdef void clear_position(Position* position) noexcept nogil
 cdef Bitboard usable_castling(
     const Position* position, Bitboard rights, bint chess960
 ) noexcept nogil
+cdef bint has_chess960_rights(const Setup* setup) noexcept nogil
+cdef bint settle_as_either(Setup* setup, bint chess960) noexcept nogil
 cdef uint64_t placement_key(const Position* position) noexcept nogil
 cdef void settle(
     Position* position, uint64_t placement, Bitboard rights, bint chess960
@@ -57,6 +69,7 @@ cdef MoveCode playable_move(
 cdef MoveCode legal_move(
     const Position* position, int origin, int target, int promotion, bint chess960
 ) noexcept nogil
+cdef bint is_consistent(const Position* position) noexcept nogil
 cdef bint gives_check(const Position* position, MoveCode move) noexcept nogil
 
 
@@ -104,8 +117,14 @@ cdef inline uint64_t begin_turn(
     return key
 
 
+cdef inline void check_position(const Position* position) noexcept nogil:
+    if CHECKED_BUILD and not is_consistent(position):
+        fatal_error("chesscore: a move left its position inconsistent")
+
+
 cdef inline void make_null_move(const Position* before, Position* after) noexcept nogil:
     after.key = begin_turn(before, after, 0)
+    check_position(after)
 
 
 cdef inline void make_move(const Position* before, Position* after, MoveCode move) noexcept nogil:
@@ -149,6 +168,7 @@ cdef inline void make_move(const Position* before, Position* after, MoveCode mov
         after.ep_square = target ^ 8
         if rarely(TABLES.pawn[us][target ^ 8] & pieces_of(after, PAWN, us ^ 1) != 0):
             offer_en_passant(after)
+    check_position(after)
 
 
 cdef inline void make_move_or_pass(

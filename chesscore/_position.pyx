@@ -88,6 +88,36 @@ cdef void settle(
         offer_en_passant(position)
 
 
+cdef bint has_chess960_rights(const Setup* setup) noexcept nogil:
+    cdef Bitboard usable = usable_castling(&setup.position, setup.castling_rights, True)
+    return usable & ~usable_castling(&setup.position, setup.castling_rights, False) != 0
+
+
+cdef bint settle_as_either(Setup* setup, bint chess960) noexcept nogil:
+    """Returns whether a FEN is Chess960: if that is declared, or if a castling right needs it."""
+    chess960 = chess960 or has_chess960_rights(setup)
+    settle(&setup.position, placement_key(&setup.position), setup.castling_rights, chess960)
+    return chess960
+
+
+cdef bint is_consistent(const Position* position) noexcept nogil:
+    """Whether all that is kept up to date move by move equals what is worked out afresh."""
+    cdef Position fresh = position[0]
+    cdef Bitboard covered = 0, twice = position.colors[0] & position.colors[1]
+    cdef int piece
+    for piece in range(PAWN, KING + 1):
+        twice |= covered & position.pieces[piece]
+        covered |= position.pieces[piece]
+    settle(&fresh, placement_key(position), position.castling, True)
+    return (
+        not twice
+        and covered == occupancy(position) == position.colors[0] | position.colors[1]
+        and fresh.key == position.key
+        and fresh.castling == position.castling
+        and fresh.ep_legal == position.ep_legal
+    )
+
+
 cdef inline MoveCode playable_pawn_move(
     const Position* position, int origin, int target, int promotion
 ) noexcept nogil:

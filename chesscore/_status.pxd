@@ -1,6 +1,6 @@
 # Judgements about a position as a whole.
 
-from chesscore._bitboard cimport Position
+from chesscore._bitboard cimport Position, checkers_of, has_moves
 from chesscore._bits cimport Bitboard
 
 cdef enum:  # the bits of chesscore.Status
@@ -33,3 +33,22 @@ cdef inline bint is_dead_material(const Position* position) noexcept nogil:
     if position.pieces[1] | position.pieces[4] | position.pieces[5]:  # pawns, rooks, queens
         return False
     return cannot_win(position, 0) and cannot_win(position, 1)
+
+
+cdef inline Ending ending_of(const Position* position, int repeats, bint claim) noexcept nogil:
+    """`repeats` is how often the position has stood before; more than 4 make no difference.
+    With `claim`, the draws that a player could claim without making a move count too."""
+    cdef bint stuck = not has_moves(position)
+    if stuck and checkers_of(position, position.turn):
+        return CHECKMATE
+    if is_dead_material(position):
+        return INSUFFICIENT_MATERIAL
+    if stuck:
+        return STALEMATE
+    if position.halfmove_clock >= 150:
+        return SEVENTYFIVE_MOVES
+    if repeats >= 4:
+        return FIVEFOLD_REPETITION
+    if claim and position.halfmove_clock >= 100:
+        return FIFTY_MOVES
+    return THREEFOLD_REPETITION if claim and repeats >= 2 else NOT_OVER

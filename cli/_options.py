@@ -6,6 +6,7 @@ import re
 import click
 
 from chesscore import STARTING_FEN, Board
+from chesscore._board.intake import board_from_fen
 
 
 def _quieten_dask(context: click.Context, _: click.Parameter, address: str | None) -> str | None:
@@ -87,12 +88,10 @@ class CommandWithMoves(click.Command):
 
 
 def set_up_board(fen: str, moves: tuple[str, ...], chess960: bool) -> Board:
-    board = Board(STARTING_FEN if fen == "startpos" else fen, chess960=chess960)
-    if not chess960 and board.has_chess960_castling_rights():
-        if set(fen.split()[2]) <= set("KQkq"):
-            click.echo("note: castling rights that need --chess960 are ignored", err=True)
-        else:
-            board.chess960 = True
+    board = board_from_fen(STARTING_FEN if fen == "startpos" else fen, chess960)
+    if board.chess960 and not chess960 and set(fen.split()[2]) <= set("KQkq"):
+        click.echo("note: castling rights that need --chess960 are ignored", err=True)
+        board.chess960 = False
     for number, move in enumerate(" ".join(moves).replace(",", " ").split(), 1):
         try:
             is_uci = re.fullmatch(r"([a-h][1-8]){2}[nbrq]?", move)

@@ -3,7 +3,7 @@
 import operator
 
 from chesscore import Board, Move
-from chesscore._board.snapshot import snapshot
+from chesscore._board.intake import snapshot
 from chesscore._machine.kernels import perft_kernel
 from chesscore._machine.memory import allocate_table
 from chesscore._machine.threads import check_thread_count, run_together

@@ -5,10 +5,10 @@ import functools
 from dataclasses import dataclass
 
 from chesscore import Board, Move
-from chesscore._board.snapshot import snapshot
-from chesscore._io.position_files import StrPath
+from chesscore._board.intake import snapshot
+from chesscore._io.files import StrPath
 from chesscore._jobs.journal import Journal
-from chesscore._jobs.resources import Station
+from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.kernels import perft_kernel
 from chesscore._machine.memory import allocate_table
@@ -54,11 +54,11 @@ def split(board: Board, depth: int) -> Split:
     return Split(ways, depth)
 
 
-def _count_task(depth: int, hash_mb: int, positions: list[str], station: Station) -> list[int]:
-    table = station.shared("table", lambda: allocate_table(hash_mb)) if hash_mb else None
+def _count_task(depth: int, hash_mb: int, positions: list[str], resources: Resources) -> list[int]:
+    table = resources.shared("table", lambda: allocate_table(hash_mb)) if hash_mb else None
     boards = [Board(position, chess960=True) for position in positions]
     counter = Counter(boards, depth, perft_kernel(shortcut=True), table)
-    with station.stopping(counter.stop):
+    with resources.stopping(counter.stop):
         counter.work()
     return counter.counts()
 

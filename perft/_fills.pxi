@@ -1,6 +1,9 @@
 # Attacks of whole sets of pieces, one position in each lane. Part of _lanes.pyx.
 # A direction is a step in square numbers, and always a constant.
 
+from chesscore._bits cimport ALL_SQUARES, FILE_A, FILE_H, Bitboard, pawn_step
+from chesscore.perft._vectors cimport lanes
+
 cdef enum:
     EAST = 1
     NORTH_WEST = 7

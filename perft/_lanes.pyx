@@ -26,7 +26,6 @@ from chesscore._bitboard cimport (
 from chesscore._bits cimport (
     ALL_SQUARES,
     BACK_RANKS,
-    BISHOP,
     BLACK,
     EN_PASSANT,
     FILE_A,
@@ -34,8 +33,6 @@ from chesscore._bits cimport (
     KING,
     KNIGHT,
     PAWN,
-    QUEEN,
-    ROOK,
     WHITE,
     Bitboard,
     bit,
@@ -48,22 +45,18 @@ from chesscore._bits cimport (
     pop_lowest,
     popcount,
     rank_through,
-    relative_rank,
     rotated,
 )
 from chesscore._moveset cimport EVERY_MOVE, MoveSet, find_moves
 from chesscore._position cimport make_move, toggle_piece
 from chesscore.perft._vectors cimport (
     LANE_COUNT,
-    TALLY_BY_RANK,
     first_lanes,
-    flip,
     lanes,
     load,
     splat,
     store,
     sum_lanes,
-    tally,
     total,
     where_zero,
 )

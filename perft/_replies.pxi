@@ -1,6 +1,19 @@
 # Counts the defender's legal replies, one child position in each lane. Part of _lanes.pyx.
 # En passant replies are the caller's to add.
 
+from chesscore._bitboard cimport TABLES
+from chesscore._bits cimport (
+    BACK_RANKS,
+    WHITE,
+    Bitboard,
+    bit,
+    lowest,
+    pawn_step,
+    pop_lowest,
+    relative_rank,
+)
+from chesscore.perft._vectors cimport TALLY_BY_RANK, flip, lanes, splat, tally, total, where_zero
+
 # The defender as it stood in the parent, shared by every lane.
 cdef struct Defence:
     Bitboard men

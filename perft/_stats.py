@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 from chesscore import Board
-from chesscore._board.snapshot import snapshot
+from chesscore._board.intake import snapshot
 from chesscore._machine.threads import check_thread_count, run_together
 from chesscore.perft._count import check_depth, children
 from chesscore.perft._tally import Tally

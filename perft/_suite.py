@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chesscore import Board
-from chesscore._io.position_files import StrPath, numbered_lines, split_epd
+from chesscore._io.files import StrPath
+from chesscore._io.lines import numbered_lines
+from chesscore._io.position_files import split_epd
 from chesscore.perft._count import check_depth, count
 
 BUILT_IN_SUITE = Path(__file__).with_name("standard.epd")

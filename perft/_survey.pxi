@@ -5,6 +5,22 @@
 # is calm if it cannot change which zone squares are attacked or which defenders are pinned.
 # Errors may only go towards calling a calm move sharp.
 
+from chesscore._bitboard cimport Position, diagonal_sliders, straight_sliders
+from chesscore._bits cimport (
+    BISHOP,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    Bitboard,
+    bit,
+    pawn_step,
+    pop_lowest,
+    relative_rank,
+)
+from chesscore.perft._vectors cimport LANE_COUNT, lanes, load, splat, store, where_zero
+
 cdef struct Survey:
     # In: one parent in each lane.
     Bitboard attackers[LANE_COUNT]

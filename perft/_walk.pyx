@@ -30,9 +30,9 @@ from chesscore._status cimport (
 from chesscore.perft._table cimport (
     BUCKET_SIZE,
     NOT_FOUND,
-    Entry,
+    CountTable,
+    Lookup,
     Slot,
-    Table,
     locate,
     probe,
     remember,
@@ -54,7 +54,7 @@ cdef enum:
 
 cdef struct Walk:
     Kernel kernel  # NULL makes every leaf move instead
-    Table table
+    CountTable table
     uint64_t state
 
 
@@ -80,22 +80,22 @@ cdef uint64_t count_batch(
 ) noexcept nogil:
     """The leaves `depth` plies below each of up to BATCH moves, summed."""
     cdef Position children[BATCH]
-    cdef Slot slots[BATCH]
+    cdef Lookup lookups[BATCH]
     cdef uint64_t counts[BATCH]
     cdef uint64_t total = 0, known
-    cdef bint hashed = walk.table.entries != NULL and depth >= 2
+    cdef bint hashed = walk.table.slots != NULL and depth >= 2
     cdef int index, unknown = 0 if hashed else move_count
     for index in range(move_count):
         make_move(parent, &children[index], moves[index])
         if hashed:
-            slots[index] = locate(&walk.table, &children[index], depth)
+            lookups[index] = locate(&walk.table, &children[index], depth)
     # Back to back: a prefetch waits for its page to be looked up, and only neighbours overlap.
     for index in range(move_count if hashed else 0):
-        prefetch(slots[index].bucket)
+        prefetch(lookups[index].bucket)
     for index in range(move_count if hashed else 0):
-        known = probe(slots[index])
+        known = probe(lookups[index])
         total = add_counts(walk, total, known)
-        children[unknown], slots[unknown] = children[index], slots[index]
+        children[unknown], lookups[unknown] = children[index], lookups[index]
         unknown += known == NOT_FOUND
 
     if depth == 2 and regular and walk.kernel:
@@ -108,7 +108,7 @@ cdef uint64_t count_batch(
     for index in range(unknown):
         total = add_counts(walk, total, counts[index])
         if hashed:
-            remember(slots[index], counts[index])
+            remember(lookups[index], counts[index])
     return total
 
 
@@ -162,9 +162,9 @@ cdef class Counter:
             self.walk.kernel = <Kernel>PyCapsule_GetPointer(kernel, "chesscore.perft kernel")
         if table is not None:
             PyObject_GetBuffer(table, &self.table_memory, PyBUF_WRITABLE)
-            self.walk.table.bucket_count = self.table_memory.len // (BUCKET_SIZE * sizeof(Entry))
+            self.walk.table.bucket_count = self.table_memory.len // (BUCKET_SIZE * sizeof(Slot))
         if self.walk.table.bucket_count:
-            self.walk.table.entries = <Entry*>self.table_memory.buf
+            self.walk.table.slots = <Slot*>self.table_memory.buf
         self.roots = <Position*>PyMem_Calloc(len(boards) + 1, sizeof(Position))
         self.totals = <uint64_t*>PyMem_Calloc(len(boards) + 1, sizeof(uint64_t))
         if not self.roots or not self.totals:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from chesscore import Board
-from chesscore._board.snapshot import snapshot
-from chesscore._io.position_files import StrPath
+from chesscore._board.intake import snapshot
+from chesscore._io.files import StrPath
 from chesscore.search._classical.evaluator import Evaluator
 from chesscore.search._classical.weights import Weights
 from chesscore.search._network.headers import HEADER_SIZE, NETWORK_FILE

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from chesscore import Board, Move
-from chesscore._io.position_files import StrPath, numbered_lines, split_epd
+from chesscore._io.files import StrPath
+from chesscore._io.lines import numbered_lines
+from chesscore._io.position_files import split_epd
 from chesscore.search._evaluate import playable_copy
 from chesscore.search._result import Result
 

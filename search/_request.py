@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from chesscore import Board, IllegalMoveError, Move
-from chesscore.search._alphabeta.worker import MAX_DEPTH, Control
+from chesscore.search._alphabeta.worker import MAX_DEPTH, Stopper
 from chesscore.search._evaluate import playable_copy
 from chesscore.search._result import Result
 
@@ -84,7 +84,7 @@ class Request:
             if not self.moves and self.board.legal_moves:
                 raise ValueError("root_moves is empty")
         self.multipv = min(multipv, len(self.moves))
-        self.control = Control(limits.nodes)
+        self.stopper = Stopper(limits.nodes)
         self._clock_started = self._typical = math.inf
 
     def _as_generated(self, move: Move) -> Move:
@@ -97,7 +97,7 @@ class Request:
         if depth is not None:
             self.limits = replace(self.limits, depth=min(depth, self.limits.depth or depth))
         if nodes is not None:
-            self.control.stop_at(nodes)
+            self.stopper.stop_at(nodes)
 
     @property
     def elapsed(self) -> float:
@@ -107,7 +107,7 @@ class Request:
         """Time limits count from here. Pondering calls it late."""
         self._typical, longest = self.limits.plan()
         self._clock_started = time.perf_counter()
-        self.control.stop_after(longest)
+        self.stopper.stop_after(longest)
 
     def has_spent(self, share: float) -> bool:
         """Whether that share of a typical move's time is gone. Only a clock has such a time."""

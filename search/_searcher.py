@@ -1,4 +1,4 @@
-"""Searcher: iterative deepening over the native workers."""
+"""Searcher: runs the native workers, and decides when they have searched enough."""
 
 import contextlib
 import operator
@@ -81,7 +81,7 @@ class Searcher:
     def stop(self) -> None:
         """Ends the running search, which returns its best move so far. Any thread may call it."""
         if request := self._request:
-            request.control.stop()
+            request.stopper.stop()
 
     def search(
         self,
@@ -121,15 +121,17 @@ class Searcher:
             try:
                 for index, worker in enumerate(self._workers):
                     worker.prepare(
-                        request.board, request.moves, request.control, not index, self._without
+                        request.board, request.moves, request.stopper, not index, self._without
                     )
                 for index, worker in enumerate(self._workers[1:]):
-                    helper = threading.Thread(target=worker.assist, args=(2 + index % 2,))
+                    # Lazy SMP: helpers search the same position, only to fill the shared table.
+                    plan = 2 + index % 2, MAX_DEPTH, 1
+                    helper = threading.Thread(target=worker.iterate, args=plan)
                     helper.start()
                     helpers.append(helper)
                 self._iterate(request)
             finally:
-                request.control.stop()
+                request.stopper.stop()
                 for helper in helpers:
                     helper.join()
                 self._request = None
@@ -137,25 +139,26 @@ class Searcher:
 
     def _iterate(self, request: Request) -> None:
         main, limits = self._workers[0], request.limits
-        deepest = limits.depth or MAX_DEPTH
         proof_depth = min(MAX_DEPTH, 2 * limits.mate + _MATE_SLACK) if limits.mate else None
-        for depth in range(1, deepest + 1):
-            if not main.deepen(depth, request.multipv):
-                return
+        needs_proof = False
+
+        def is_enough(depth: int) -> bool:
+            nonlocal needs_proof
             if request.callback:
                 request.report(collect(request, self._workers))
             [(score, _, nodes_on_best, _)] = main.lines(1)
             mate = to_score(score or 0, True).relative.mate()
             if limits.mate and mate and 0 < mate <= limits.mate:
-                return
-            if limits.mate and depth == proof_depth:
-                main.prove_mate(limits.mate)
-                return
+                return True
+            needs_proof = depth == proof_depth
             # The more of the effort the best move has drawn, the less likely it is to change.
             doubt = 1 - nodes_on_best / max(1, main.nodes)
             decided = len(request.moves) == 1 or (mate is not None and depth > 2 * abs(mate) + 8)
-            if request.has_spent(0 if decided else 0.45 + 0.9 * doubt):
-                return
+            return needs_proof or request.has_spent(0 if decided else 0.45 + 0.9 * doubt)
+
+        main.iterate(1, limits.depth or MAX_DEPTH, request.multipv, is_enough)
+        if limits.mate and needs_proof:
+            main.prove_mate(limits.mate)
 
 
 def best_move(

@@ -24,8 +24,8 @@ for kernel in avx512: avx512vpopcnt:-DLANE_POPCOUNT; do
     name=${kernel%:*}
     mkdir "$scratch/$name"
     # shellcheck disable=SC2086
-    gcc -O1 -shared -fPIC -Wno-psabi -DSIMDE_NO_NATIVE -DLANE_COUNT=8 ${kernel#*:} "$includes" \
-        -I"$scratch" "build/c/chesscore.perft._$name._lanes/perft/_lanes.c" -o "$scratch/$name/_lanes.so"
+    gcc -O1 -shared -fPIC -Wno-psabi -DSIMDE_NO_NATIVE -DCHECKED_BUILD=0 -DLANE_COUNT=8 ${kernel#*:} "$includes" \
+        -I"$scratch" build/c/perft/_lanes.c -o "$scratch/$name/_lanes.so"
     PYTHONPATH=tests:$scratch/$name python - <<'PYTHON'
 import _lanes
 from chesscore import perft
@@ -42,8 +42,8 @@ PYTHON
 done
 
 echo "The network at AVX-512's width, as generic vectors"
-gcc -O2 -shared -fPIC -Wno-psabi -DVECTOR_BYTES=64 "$includes" \
-    build/c/chesscore.search._network._avx512.kernel/search/_network/kernel.c -o "$scratch/kernel.so"
+gcc -O2 -shared -fPIC -Wno-psabi -DCHECKED_BUILD=0 -DVECTOR_BYTES=64 "$includes" \
+    build/c/search/_network/kernel.c -o "$scratch/kernel.so"
 PYTHONPATH=$scratch python - <<'PYTHON'
 import kernel
 from chesscore import Board, search
@@ -59,5 +59,5 @@ print(len(POSITIONS), "searches agree")
 PYTHON
 
 echo "Everything else compiles for Arm"
-find build/c -name '*.c' -not -path '*_avx*' -print0 |
-    xargs -0 -P 2 -n 1 aarch64-linux-gnu-gcc -c -o /dev/null -DLANE_COUNT=1 -DVECTOR_BYTES=16 "$includes"
+find build/c -name '*.c' -not -name "*-*.c" -print0 |
+    xargs -0 -P 2 -n 1 aarch64-linux-gnu-gcc -c -o /dev/null -DLANE_COUNT=1 -DCHECKED_BUILD=0 -DVECTOR_BYTES=16 "$includes"

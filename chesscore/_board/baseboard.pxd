@@ -1,6 +1,6 @@
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport Bitboard
-from chesscore._notation.fen cimport Setup
+from chesscore._position cimport Setup
 
 # The bitboards that programs can assign, which need not agree with each other.
 cdef struct Layout:

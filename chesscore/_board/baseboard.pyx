@@ -22,7 +22,8 @@ from chesscore._bits cimport (
     pop_highest,
     popcount,
 )
-from chesscore._machine.cpython cimport TypeSlots, publish_as
+from chesscore._board.field_order cimport layout_of
+from chesscore._machine.cpython cimport TypeSlots, offset_of, publish_as
 from chesscore._notation.fen cimport MAX_FEN_LENGTH, parse_fen, write_placement
 from chesscore._position cimport clear_position, placement_key, settle, toggle_piece
 from chesscore._status cimport pin_line
@@ -50,13 +51,7 @@ cdef enum:
 
 parse_fen(STARTING_FEN, False, &STARTING_SETUP)
 
-
-cdef inline Layout* layout_of(Position* position) noexcept:
-    return <Layout*>position  # a Position begins with the same fields
-
-
-cdef inline PyObject** dict_field(BaseBoard board) noexcept:
-    return <PyObject**>(&board.assigned + 1)  # Cython cannot take the address of `attributes`
+cdef Py_ssize_t dict_offset = 0  # until the class has been prepared
 
 
 cdef void make_consistent(Layout* layout) noexcept:
@@ -156,8 +151,8 @@ cdef class BaseBoard:
     def __cinit__(self):
         clear_position(&self.setup.position)
         # The interpreter's fast path for method calls needs no dict from 3.12, but one in 3.11.
-        if PY_VERSION_HEX >= 0x030C0000:
-            Py_CLEAR(dict_field(self)[0])
+        if PY_VERSION_HEX >= 0x030C0000 and dict_offset:
+            Py_CLEAR((<PyObject**>(<char*><PyObject*>self + dict_offset))[0])
         else:
             self.attributes = {}
 
@@ -563,8 +558,9 @@ orientation=True)\n--\n\nThe board drawn with Unicode figurines.
 cdef int prepare_class() except -1:
     # Programs hang their own attributes on boards. Declaring `__dict__` to Cython would allocate
     # one for every board; registering a plain field lets Python create it on first use.
+    global dict_offset
     cdef BaseBoard sample = BaseBoard.__new__(BaseBoard)
-    (<TypeSlots*>BaseBoard).tp_dictoffset = <char*>dict_field(sample) - <char*><PyObject*>sample
+    dict_offset = (<TypeSlots*>BaseBoard).tp_dictoffset = offset_of(sample, sample.attributes)
     publish_as(BaseBoard, "chesscore.BaseBoard")
     return 0
 

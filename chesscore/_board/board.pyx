@@ -2,28 +2,19 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from cpython.object cimport PyObject, PyTypeObject
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memcmp, memcpy, memmove, memset
+from libc.string cimport memcmp
 
 from chesscore._bitboard cimport (
-    MAX_MOVES,
     Position,
     checkers_of,
-    count_moves,
     ep_capturers,
     exposes_king,
     has_moves,
-    list_in_order,
-    list_moves,
-    occupancy,
     pieces_of,
 )
 from chesscore._bits cimport (
-    ALL_SQUARES,
     BACK_RANKS,
     CASTLING,
-    EN_PASSANT,
     KING,
     NO_MOVE,
     NO_SQUARE,
@@ -38,59 +29,31 @@ from chesscore._bits cimport (
     highest,
     kind_of,
     origin_of,
-    promotion_of,
-    rarely,
     relative_rank,
     target_of,
 )
 from chesscore._board.baseboard cimport STARTING_SETUP, Layout, position_of
-from chesscore._board.history cimport Record, has_occurred, reserve, reserve_one_more, restore, save
-from chesscore._machine.cpython cimport TypeSlots, adopt_methods, publish_as, set_allocator
+from chesscore._board.history cimport Undo, has_occurred, restore
+from chesscore._machine.cpython cimport adopt_methods, publish_as
 from chesscore._notation.fen cimport (
-    EP_ALWAYS,
-    EP_IF_LEGAL,
-    EP_IF_PSEUDO_LEGAL,
     FEN_CASTLING,
-    MAX_COUNTER,
-    MAX_FEN_LENGTH,
-    EnPassantStyle,
-    Setup,
     fen_error,
-    parse_fen,
     read_castling,
     shown_ep_square,
     write_castling,
-    write_counters,
-    write_epd,
 )
 from chesscore._notation.packing cimport pack_setup, unpack_setup
-from chesscore._notation.san cimport MAX_SAN_LENGTH, is_san_fault, read_san, san_error, write_san
 from chesscore._position cimport (
+    Setup,
     clear_position,
     gives_check,
+    has_chess960_rights,
     is_capture,
     is_safe,
-    legal_move,
     make_move,
     make_move_or_pass,
-    playable_move,
-    usable_castling,
-    victim_square,
 )
-from chesscore._status cimport (
-    CHECKMATE,
-    FIFTY_MOVES,
-    FIVEFOLD_REPETITION,
-    INSUFFICIENT_MATERIAL,
-    NOT_OVER,
-    SEVENTYFIVE_MOVES,
-    STALEMATE,
-    THREEFOLD_REPETITION,
-    Ending,
-    cannot_win,
-    is_dead_material,
-    status_of,
-)
+from chesscore._status cimport NOT_OVER, cannot_win, is_dead_material, status_of
 from chesscore._values.arguments cimport (
     as_bitboard,
     as_color,
@@ -99,15 +62,7 @@ from chesscore._values.arguments cimport (
     ascii_of,
     ascii_string,
 )
-from chesscore._values.move cimport (
-    SHARED_MOVES,
-    Move,
-    as_move,
-    fields_of,
-    read_uci,
-    shared_move,
-    spoken,
-)
+from chesscore._values.move cimport Move, as_move, fields_of, shared_move
 from chesscore._values.squareset cimport square_set
 
 from chesscore._notation.epd import read as read_epd, write_operations
@@ -315,9 +270,7 @@ cdef class Board(BaseBoard):
 
     def has_chess960_castling_rights(self):
         """Whether some castling right could only be used in Chess960."""
-        cdef Bitboard rights = self.setup.castling_rights
-        cdef Bitboard usable = usable_castling(position_of(self), rights, True)
-        return usable & ~usable_castling(position_of(self), rights, False) != 0
+        return has_chess960_rights(&self.setup)
 
     def has_pseudo_legal_en_passant(self):
         """Whether a pawn could capture en passant if king safety did not matter."""
@@ -422,7 +375,7 @@ cdef class Board(BaseBoard):
         if not self.history.length or self.listed_moves is not None and not self.listed_moves:
             raise IndexError("pop from an empty move stack")
         self.history.length -= 1
-        cdef const Record* record = &self.history.records[self.history.length]
+        cdef const Undo* record = &self.history.records[self.history.length]
         return_to(self, record)
         return recorded_move(record) if self.listed_moves is None else self.listed_moves.pop()
 
@@ -597,7 +550,7 @@ cdef class Board(BaseBoard):
 
     def is_game_over(self, *, bint claim_draw=False):
         """Whether `outcome` would find an ending."""
-        return ending_of(self, claim_draw) != NOT_OVER
+        return game_ending(self, claim_draw) != NOT_OVER
 
     def outcome(self, *, bint claim_draw=False):
         """How the game has ended, or None.
@@ -605,11 +558,7 @@ cdef class Board(BaseBoard):
         Mate, stalemate, insufficient material, the seventy-five-move rule and fivefold repetition
         always end it. With `claim_draw`, so does a draw that can be claimed.
         """
-        cdef Ending ending = ending_of(self, claim_draw)
-        if ending == NOT_OVER:
-            return None
-        winner = (self.setup.position.turn == 0) if ending == CHECKMATE else None
-        return Outcome(Termination(<int>ending), winner)
+        return outcome_of(self, game_ending(self, claim_draw))
 
     def result(self, *, claim_draw=False):
         """``1-0``, ``0-1``, ``1/2-1/2``, or ``*`` while the game goes on."""
@@ -894,7 +843,7 @@ cdef class Board(BaseBoard):
 
     def __sizeof__(self):
         cdef Py_ssize_t owned = self.history.capacity if self.history.capacity > 1 else 0
-        return type(self).__basicsize__ + owned * sizeof(Record)
+        return type(self).__basicsize__ + owned * sizeof(Undo)
 
     def _state(self):
         """Everything but the history, in the order of `_set_state`."""
@@ -912,7 +861,7 @@ cdef class Board(BaseBoard):
 
     def __reduce__(self):
         cdef Board past = Board.__new__(Board)
-        cdef Record record
+        cdef Undo record
         cdef list plies = []
         while len(plies) < self.history.length:
             record = self.history.records[len(plies)]

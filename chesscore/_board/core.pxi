@@ -3,6 +3,78 @@
 # Converting an argument or creating an object can run any Python code, which may change the
 # board. So each method converts first, and holds no pointer into the history across such a step.
 
+from libc.stdint cimport int64_t
+from libc.string cimport memmove
+
+from chesscore._bitboard cimport (
+    MAX_MOVES,
+    Position,
+    checkers_of,
+    has_moves,
+    list_moves,
+    occupancy,
+    pieces_of,
+)
+from chesscore._bits cimport (
+    CASTLING,
+    KING,
+    NO_MOVE,
+    NULL_MOVE,
+    PAWN,
+    ROOK,
+    Bitboard,
+    MoveCode,
+    bit,
+    contains,
+    kind_of,
+    origin_of,
+    promotion_of,
+    rarely,
+    target_of,
+)
+from chesscore._board.baseboard cimport position_of
+from chesscore._board.history cimport (
+    Undo,
+    has_occurred,
+    occurrences,
+    reserve,
+    reserve_one_more,
+    restore,
+    save,
+)
+from chesscore._notation.fen cimport (
+    EP_ALWAYS,
+    EP_IF_LEGAL,
+    EP_IF_PSEUDO_LEGAL,
+    MAX_COUNTER,
+    MAX_FEN_LENGTH,
+    EnPassantStyle,
+    parse_fen,
+    write_counters,
+    write_epd,
+)
+from chesscore._notation.san cimport MAX_SAN_LENGTH, is_san_fault, read_san, san_error, write_san
+from chesscore._position cimport (
+    Setup,
+    is_capture,
+    is_safe,
+    legal_move,
+    make_move,
+    make_move_or_pass,
+    playable_move,
+    victim_square,
+)
+from chesscore._status cimport (
+    CHECKMATE,
+    FIFTY_MOVES,
+    NOT_OVER,
+    THREEFOLD_REPETITION,
+    Ending,
+    ending_of,
+)
+from chesscore._values.arguments cimport as_int, as_square, ascii_of, ascii_string
+from chesscore._values.move cimport Move, as_move, fields_of, read_uci, shared_move
+
 
 cdef inline bint is_subclassed(Board board) noexcept:
     return rarely(type(board) is not Board)
@@ -95,14 +167,14 @@ cdef inline Move play_and_return(Board board, MoveCode move):
     return shared
 
 
-cdef inline void return_to(Board board, const Record* record) noexcept:
+cdef inline void return_to(Board board, const Undo* record) noexcept:
     restore(&board.setup, record)
     board.contradictory = False
     if rarely(record.chess960 != board.is_chess960):
         board.rederive()
 
 
-cdef inline Move recorded_move(const Record* record):
+cdef inline Move recorded_move(const Undo* record):
     return shared_move(record.move, record.chess960)
 
 
@@ -117,7 +189,7 @@ cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1:
     cdef Py_ssize_t kept = max(0, board.history.length - first_ply)
     if kept:
         reserve(&copy.history, kept + 1)  # copying is usually followed by one push
-        memmove(copy.history.records, board.history.records + first_ply, kept * sizeof(Record))
+        memmove(copy.history.records, board.history.records + first_ply, kept * sizeof(Undo))
     copy.history.length = kept
     copy.copy_from(board)
     return 0
@@ -246,21 +318,27 @@ cdef bint can_claim_threefold(Board board) noexcept:
     return False
 
 
-cdef inline Ending ending_of(Board board, bint claim_draw) noexcept:
-    cdef const Position* position = position_of(board)
-    cdef bint stuck = not has_moves(position)
-    if stuck and is_in_check(position):
-        return CHECKMATE
-    if is_dead_material(position):
-        return INSUFFICIENT_MATERIAL
-    if stuck:
-        return STALEMATE
-    if position.halfmove_clock >= 150:
-        return SEVENTYFIVE_MOVES
-    if has_occurred(&board.history, position, 4):
-        return FIVEFOLD_REPETITION
-    if claim_draw and can_claim_fifty_moves(position):
+cdef inline Ending ending_now(Board board, bint claim) noexcept:
+    return ending_of(position_of(board), occurrences(&board.history, position_of(board), 4), claim)
+
+
+cdef inline Ending game_ending(Board board, bint claim_draw) noexcept:
+    """A claim may rest on the move that the player is about to make."""
+    cdef Ending ending = ending_now(board, False)
+    if ending != NOT_OVER or not claim_draw:
+        return ending
+    if can_claim_fifty_moves(position_of(board)):
         return FIFTY_MOVES
-    if claim_draw and can_claim_threefold(board):
-        return THREEFOLD_REPETITION
-    return NOT_OVER
+    return THREEFOLD_REPETITION if can_claim_threefold(board) else NOT_OVER
+
+
+cdef object outcome_of(Board board, Ending ending):
+    if ending == NOT_OVER:
+        return None
+    winner = (board.setup.position.turn == 0) if ending == CHECKMATE else None
+    return Outcome(Termination(<int>ending), winner)
+
+
+def refereed_outcome(Board board not None):
+    """The outcome if every draw is claimed as soon as it stands on the board."""
+    return outcome_of(board, ending_now(board, True))

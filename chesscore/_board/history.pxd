@@ -1,14 +1,14 @@
 # A board's past: one record for each move made, holding the state from before it.
 
 from cpython.mem cimport PyMem_Realloc
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcmp, memcpy
 
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport Bitboard, MoveCode, popcount, rarely
-from chesscore._notation.fen cimport Setup
+from chesscore._position cimport Setup
 
-cdef struct Record:
+cdef struct Undo:
     Bitboard types[6]
     Bitboard white
     Bitboard promoted
@@ -25,19 +25,19 @@ cdef struct Record:
     uint8_t chess960
 
 cdef struct History:
-    Record* records  # NULL, `first`, or memory of its own
+    Undo* records  # NULL, `first`, or memory of its own
     Py_ssize_t length
     Py_ssize_t capacity
-    Record first  # many boards only ever try one move, which then allocates nothing
+    Undo first  # many boards only ever try one move, which then allocates nothing
 
 
 cdef inline int reserve(History* history, Py_ssize_t capacity) except -1:
-    cdef Record* owned = history.records if history.capacity > 1 else NULL
-    cdef Record* records = &history.first
+    cdef Undo* owned = history.records if history.capacity > 1 else NULL
+    cdef Undo* records = &history.first
     if history.capacity >= capacity:
         return 0
     if capacity > 1:
-        records = <Record*>PyMem_Realloc(owned, capacity * sizeof(Record))
+        records = <Undo*>PyMem_Realloc(owned, capacity * sizeof(Undo))
         if not records:
             raise MemoryError("no memory for the board's move stack")
         if not owned:
@@ -52,12 +52,12 @@ cdef inline int reserve_one_more(History* history) except -1:
     return 0
 
 
-cdef inline Bitboard record_occupancy(const Record* record) noexcept nogil:
+cdef inline Bitboard undo_occupancy(const Undo* record) noexcept nogil:
     cdef const Bitboard* types = &record.types[0]
     return types[0] | types[1] | types[2] | types[3] | types[4] | types[5]
 
 
-cdef inline void save(Record* record, const Setup* setup, MoveCode move, bint chess960) noexcept:
+cdef inline void save(Undo* record, const Setup* setup, MoveCode move, bint chess960) noexcept:
     cdef const Position* position = &setup.position
     memcpy(record.types, &position.pieces[1], sizeof(record.types))
     record.white = position.colors[1]
@@ -75,11 +75,11 @@ cdef inline void save(Record* record, const Setup* setup, MoveCode move, bint ch
     record.chess960 = chess960
 
 
-cdef inline void restore(Setup* setup, const Record* record) noexcept nogil:
+cdef inline void restore(Setup* setup, const Undo* record) noexcept nogil:
     cdef Position* position = &setup.position
     memcpy(&position.pieces[1], record.types, sizeof(record.types))
-    position.pieces[0] = record_occupancy(record)
-    position.colors[0] = record_occupancy(record) ^ record.white
+    position.pieces[0] = undo_occupancy(record)
+    position.colors[0] = undo_occupancy(record) ^ record.white
     position.colors[1] = record.white
     setup.promoted = record.promoted
     setup.castling_rights = record.castling_rights
@@ -92,25 +92,31 @@ cdef inline void restore(Setup* setup, const Record* record) noexcept nogil:
     position.ep_legal = record.ep_legal
 
 
-cdef inline bint has_occurred(
-    const History* history, const Position* position, Py_ssize_t times
+cdef inline Py_ssize_t occurrences(
+    const History* history, const Position* position, Py_ssize_t most
 ) noexcept:
-    """Whether the records hold the position that many times.
+    """How often the records hold the position, counting no further than `most`.
 
     The search stops at the last pawn move or capture. It looks for those rather than trust the
     half-move clock, which programs can assign.
     """
-    cdef Py_ssize_t index = history.length
-    cdef const Record* record
-    while 0 < times <= index:
+    cdef Py_ssize_t index = history.length, found = 0
+    cdef const Undo* record
+    while index and found < most:
         index -= 1
         record = &history.records[index]
         if record.types[0] != position.pieces[1]:
             break
         if record.key == position.key:
-            times -= record.white == position.colors[1] and not memcmp(
+            found += record.white == position.colors[1] and not memcmp(
                 record.types, &position.pieces[1], sizeof(record.types)
             )
-        elif index & 7 == 0 and popcount(record_occupancy(record)) != popcount(position.pieces[0]):
+        elif index & 7 == 0 and popcount(undo_occupancy(record)) != popcount(position.pieces[0]):
             break
-    return times <= 0
+    return found
+
+
+cdef inline bint has_occurred(
+    const History* history, const Position* position, Py_ssize_t times
+) noexcept:
+    return times <= history.length and occurrences(history, position, times) >= times

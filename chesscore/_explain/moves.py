@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from chesscore._board.board import Board
-from chesscore._board.snapshot import snapshot
+from chesscore._board.intake import snapshot
 from chesscore._values.constants import (
     BISHOP,
     COLOR_NAMES,

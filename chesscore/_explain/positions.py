@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from chesscore import BB_BACKRANKS, BB_RANK_1, BB_RANK_8
 from chesscore._board.board import Board
 from chesscore._explain.moves import piece_names, side_name
-from chesscore._values.constants import BISHOP, COLORS, KING, KNIGHT, PAWN, QUEEN, ROOK
+from chesscore._values.constants import COLORS, KING
 from chesscore._values.geometry import square_name
 from chesscore._values.outcome import Status
 from chesscore._values.squareset import SquareSet
 
-_AT_THE_START = {KNIGHT: 2, BISHOP: 2, ROOK: 2, QUEEN: 1}
 
-
-def _about_one_side(board: Board, color: bool, status: Status) -> Iterator[str]:
+def _about_one_side(board: Board, color: bool) -> Iterator[str]:
     side, own = side_name(color), board.occupied_co[color]
     if (kings := len(board.pieces(KING, color))) != 1:
         yield f"{side} has {kings} kings" if kings else f"{side} has no king"
@@ -22,8 +20,7 @@ def _about_one_side(board: Board, color: bool, status: Status) -> Iterator[str]:
     home = BB_RANK_1 if color else BB_RANK_8
     for rook in SquareSet(board.castling_rights & ~board.clean_castling_rights() & home):
         yield f"{side} cannot castle without its king at home and a rook on {square_name(rook)}"
-    extras = sum(max(0, len(board.pieces(kind, color)) - n) for kind, n in _AT_THE_START.items())
-    if status & Status.TOO_MUCH_MATERIAL and extras + len(board.pieces(PAWN, color)) > 8:
+    if board.transform(lambda squares: squares & own).status() & Status.TOO_MUCH_MATERIAL:
         yield f"{side} has more pieces than its eight pawns could account for"
 
 
@@ -32,7 +29,7 @@ def impossibilities(board: Board) -> list[str]:
     status, mover, waiter = board.status(), board.turn, not board.turn
     if status & Status.EMPTY_BOARD:
         return ["the board is empty"]
-    found = [reason for color in COLORS for reason in _about_one_side(board, color, status)]
+    found = [reason for color in COLORS for reason in _about_one_side(board, color)]
     if status & Status.OPPOSITE_CHECK:
         found += [
             f"it is {side_name(mover)}'s turn, but {side_name(waiter)} is in check "
@@ -45,6 +42,4 @@ def impossibilities(board: Board) -> list[str]:
         found.append(f"no move could have left {side_name(mover)} in check from {checkers}")
     if status & Status.INVALID_EP_SQUARE:
         found.append(f"no pawn can just have passed over {square_name(board.ep_square or 0)}")
-    if status and not found:  # such as nine bishops on one colour
-        found.append("a side has more pieces than its eight pawns could account for")
     return found if status else []

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from chesscore._io.position_files import StrPath
+StrPath = str | os.PathLike[str]
 
 
 def check_version(path: object, noun: str, found: object, known: int) -> None:

@@ -5,8 +5,6 @@ import importlib
 import importlib.util
 import os
 import re
-import shlex
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -36,16 +34,3 @@ def load_object(text: str) -> Any:
         sys.path.insert(0, os.getcwd())
         module = importlib.import_module(source)
     return functools.reduce(getattr, name.split("."), module)
-
-
-def command_words(command: str | os.PathLike[str] | list[str]) -> list[str]:
-    """A program's path, even one with spaces, or a command line as a shell would split it."""
-    if isinstance(command, list):
-        words = [os.fspath(word) for word in command]
-    else:
-        words = [os.fspath(command)] if os.path.isfile(command) else shlex.split(os.fspath(command))
-    if not words:
-        raise ValueError("the command is empty")
-    if not shutil.which(words[0]) and os.path.isfile(words[0]):
-        words[0] = os.path.abspath(words[0])
-    return words

@@ -9,8 +9,7 @@ import zlib
 from collections.abc import Mapping
 from typing import IO, Any, Self
 
-from chesscore._io.files import check_version
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, check_version
 
 FORMAT = "chesscore journal"
 VERSION = 1

@@ -13,16 +13,16 @@ Task = TypeVar("Task")
 IDLE_SECONDS = 30.0
 
 _lock = threading.RLock()
-_stations: dict[str, "Station"] = {}
+_by_job: dict[str, "Resources"] = {}
 
 
-class Station:
+class Resources:
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._kept: dict[Hashable, Any] = {}
         self._stops: list[Callable[[], object]] = []
         self._closed = False
-        self.visitors = 0
+        self.running_tasks = 0
         self.timer: threading.Timer | None = None
 
     def shared(self, name: Hashable, make: Callable[[], T]) -> T:
@@ -63,33 +63,33 @@ class Station:
             stop()
 
 
-def run_at_station(job_id: str, work: Callable[[Task, Station], T], task: Task) -> T:
+def run_with_resources(job_id: str, work: Callable[[Task, Resources], T], task: Task) -> T:
     with _lock:
-        station = _stations.setdefault(job_id, Station())
-        station.visitors += 1
-        if station.timer:
-            station.timer.cancel()
+        resources = _by_job.setdefault(job_id, Resources())
+        resources.running_tasks += 1
+        if resources.timer:
+            resources.timer.cancel()
     try:
-        return work(task, station)
+        return work(task, resources)
     finally:
         with _lock:
-            station.visitors -= 1
-            if not station.visitors and _stations.get(job_id) is station:
-                station.timer = threading.Timer(IDLE_SECONDS, _close_if_idle, [job_id])
-                station.timer.daemon = True
-                station.timer.start()
+            resources.running_tasks -= 1
+            if not resources.running_tasks and _by_job.get(job_id) is resources:
+                resources.timer = threading.Timer(IDLE_SECONDS, _close_if_idle, [job_id])
+                resources.timer.daemon = True
+                resources.timer.start()
 
 
 def _close_if_idle(job_id: str) -> None:
     with _lock:
-        if job_id in _stations and not _stations[job_id].visitors:
-            close_station(job_id)
+        if job_id in _by_job and not _by_job[job_id].running_tasks:
+            close_resources(job_id)
 
 
-def close_station(job_id: str) -> None:
+def close_resources(job_id: str) -> None:
     with _lock:
-        station = _stations.pop(job_id, None)
-    if station:
-        if station.timer:
-            station.timer.cancel()
-        station.close()
+        resources = _by_job.pop(job_id, None)
+    if resources:
+        if resources.timer:
+            resources.timer.cancel()
+        resources.close()

@@ -2,16 +2,15 @@
 
 import contextlib
 import functools
-import itertools
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeAlias, TypeVar
 
 from chesscore._io.extras import import_extra
-from chesscore._jobs.resources import Station, close_station, run_at_station
-from chesscore._machine.threads import check_thread_count
+from chesscore._jobs.resources import Resources, close_resources, run_with_resources
+from chesscore._machine.threads import check_thread_count, finishing
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -24,24 +23,24 @@ _RECOUNT_SECONDS = 2.0  # workers may join a cluster at any time
 
 
 class _Local:
-    def __init__(self, work: Callable[[Any, Station], Any], threads: int) -> None:
-        self._work, self._threads, self._station = work, threads, Station()
+    def __init__(self, work: Callable[[Any, Resources], Any], threads: int) -> None:
+        self._work, self._threads, self._resources = work, threads, Resources()
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="chesscore")
 
     def capacity(self) -> int:
         return 2 * self._threads
 
     def submit(self, task: Any) -> Future[Any]:
-        return self._pool.submit(self._work, task, self._station)
+        return self._pool.submit(self._work, task, self._resources)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-        self._station.close()
+        self._resources.close()
         self._pool.shutdown()
 
 
 class _Cluster:
-    def __init__(self, work: Callable[[Any, Station], Any], address: str) -> None:
+    def __init__(self, work: Callable[[Any, Resources], Any], address: str) -> None:
         distributed = import_extra("distributed", "cluster")
         try:
             self._client = distributed.Client(
@@ -50,7 +49,7 @@ class _Cluster:
         except (OSError, ValueError) as error:
             raise ConnectionError(f"no Dask scheduler answers at {address}: {error}") from None
         self._address, self._job_id = address, uuid.uuid4().hex
-        self._run = functools.partial(run_at_station, self._job_id, work)
+        self._run = functools.partial(run_with_resources, self._job_id, work)
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._recount_at = 0, 0.0
 
@@ -70,13 +69,13 @@ class _Cluster:
         if self._client.status == "running":
             self._executor.shutdown(wait=False)
             with contextlib.suppress(OSError):
-                self._client.run(close_station, self._job_id, on_error="ignore")
+                self._client.run(close_resources, self._job_id, on_error="ignore")
         self._client.close()
 
 
 @contextlib.contextmanager
 def running(
-    work: Callable[[Task, Station], Result],
+    work: Callable[[Task, Resources], Result],
     tasks: Iterable[tuple[int, Task]],
     threads: int,
     scheduler: str | None,
@@ -88,18 +87,11 @@ def running(
     threads = check_thread_count(threads)
     place = _Local(work, threads) if scheduler is None else _Cluster(work, scheduler)
     with contextlib.closing(place):
-        yield _results(place, iter(tasks))
+        yield _results(place, tasks)
 
 
-def _results(place: _Local | _Cluster, tasks: Iterator[tuple[int, Any]]) -> Iterator[Any]:
-    pending: dict[Future[Any], int] = {}
-    while True:
-        for index, task in itertools.islice(tasks, max(0, place.capacity() - len(pending))):
-            pending[place.submit(task)] = index
-        if not pending:
-            return
-        # A signal delivered to another thread would not end an unlimited wait.
-        for future in wait(pending, timeout=0.1, return_when=FIRST_COMPLETED).done:
-            if future.cancelled():
-                raise ConnectionError("the Dask scheduler has gone, or has cancelled the job")
-            yield pending.pop(future), future.result()
+def _results(place: _Local | _Cluster, tasks: Iterable[tuple[int, Any]]) -> Iterator[Any]:
+    for (number, _), future in finishing(lambda task: place.submit(task[1]), tasks, place.capacity):
+        if future.cancelled():
+            raise ConnectionError("the Dask scheduler has gone, or has cancelled the job")
+        yield number, future.result()

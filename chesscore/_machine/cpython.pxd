@@ -51,18 +51,27 @@ cdef inline int add_class_attribute(type owner, str name, object value) except -
     return 0
 
 
+cdef inline Py_ssize_t offset_of(object sample, object field) except -1:
+    """Where an instance holds that object. Cython cannot take the address of such a field."""
+    cdef PyObject** words = <PyObject**><PyObject*>sample
+    cdef size_t index, size = (<PyObject*>sample).ob_type.tp_basicsize
+    for index in range(sizeof(PyObject) // sizeof(PyObject*), size // sizeof(PyObject*)):
+        if words[index] == <PyObject*>field:
+            return index * sizeof(PyObject*)
+    raise ImportError(f"{type(sample).__name__} has no field that holds {field!r}")
+
+
 cdef inline int add_slot(
-    type owner, PyMemberDef* members, int index, const char* name, const char* doc
+    object sample, object field, PyMemberDef* member, const char* name, const char* doc
 ) except -1:
     """Exposes an object field as a read-only slot, which the interpreter reads with no call.
 
-    The class must begin with its object fields and have no cdef methods; `index` says which
-    field. `members` must live as long as the type.
+    No other field of `sample` may hold the same object. `member` must live as long as the type.
     """
-    cdef PyMemberDef* member = &members[index]
+    cdef type owner = type(sample)
     member.name = name
     member.type = T_OBJECT_EX
-    member.offset = sizeof(PyObject) + index * sizeof(PyObject*)
+    member.offset = offset_of(sample, field)
     member.flags = READONLY
     member.doc = doc
     return add_class_attribute(owner, name.decode(), PyDescr_NewMember(<TypeSlots*>owner, member))

@@ -1,8 +1,13 @@
-"""Running native work on several threads while the caller stays free to take Ctrl-C."""
+"""Running work on several threads while the caller stays free to take Ctrl-C."""
 
+import itertools
 import operator
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 MAX_THREADS = 1024
 
@@ -13,16 +18,31 @@ def check_thread_count(threads: int) -> int:
     return operator.index(threads)
 
 
+def finishing(
+    submit: Callable[[Task], Future[Result]],
+    tasks: Iterable[Task],
+    capacity: Callable[[], int],
+    in_order: bool = False,
+) -> Iterator[tuple[Task, Future[Result]]]:
+    """Gives each task with its finished future. At most `capacity` are drawn ahead."""
+    tasks, pending = iter(tasks), dict[Future[Result], Task]()
+    while True:
+        for task in itertools.islice(tasks, max(0, capacity() - len(pending))):
+            pending[submit(task)] = task
+        if not pending:
+            return
+        awaited = list(itertools.islice(pending, 1 if in_order else None))
+        # A signal delivered to another thread would not end an unlimited wait.
+        for future in wait(awaited, timeout=0.1, return_when=FIRST_COMPLETED).done:
+            yield pending.pop(future), future
+
+
 def run_together(jobs: Sequence[Callable[[], object]], stop: Callable[[], object]) -> None:
     """Runs each job on a thread of its own. On any exception, calls `stop` and waits for them."""
     with ThreadPoolExecutor(len(jobs), thread_name_prefix="chesscore") as pool:
         try:
-            pending = {pool.submit(job) for job in jobs}
-            while pending:
-                # A signal delivered to another thread would not end an unlimited wait.
-                finished, pending = wait(pending, timeout=0.1, return_when=FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()
+            for _, future in finishing(pool.submit, jobs, lambda: len(jobs)):
+                future.result()
         except BaseException:
             stop()
             raise

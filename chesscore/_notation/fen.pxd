@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport Bitboard
+from chesscore._position cimport Setup
 
 cdef enum:
     # 64 pieces marked as promoted, 7 slashes, the short fields and two 20-character counters.
@@ -32,12 +33,6 @@ cdef enum EnPassantStyle:
 cdef extern from *:
     # Far enough below the largest int64 that no number of moves can overflow a counter.
     const int64_t MAX_COUNTER "1000000000000000000LL"
-
-# A position with what a FEN says beyond the rules' needs.
-cdef struct Setup:
-    Position position
-    Bitboard promoted
-    Bitboard castling_rights  # as given; position.castling is the usable part
 
 cdef FenFault read_fen(
     const char* text, Py_ssize_t length, bint chess960, Setup* setup

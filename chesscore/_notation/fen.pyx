@@ -1,6 +1,6 @@
 """FEN, Shredder-FEN and X-FEN, read and written without the GIL."""
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
 from chesscore._bitboard cimport (
     diagonal_sliders,

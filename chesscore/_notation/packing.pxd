@@ -1,5 +1,5 @@
 from chesscore._bitboard cimport Position
-from chesscore._notation.fen cimport Setup
+from chesscore._position cimport Setup
 
 
 cdef bytes pack_setup(const Position* position, int ep_square, bint ignore_counters)

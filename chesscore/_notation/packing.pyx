@@ -5,7 +5,7 @@ low nibble first; the half-move clock and the ply as LEB128; and a byte for the 
 zero bytes may be left out.
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from chesscore._bitboard cimport occupancy, piece_on, pieces_of

@@ -266,10 +266,16 @@ def _bind_to_subclass(cls, **keywords):
 
 
 cdef PyMemberDef SLOTS[4]
-add_slot(Move, SLOTS, 0, "from_square", "The square that the piece leaves.")
-add_slot(Move, SLOTS, 1, "to_square", "The square that it goes to.")
-add_slot(Move, SLOTS, 2, "promotion", "The type that a pawn becomes, or None.")
-add_slot(Move, SLOTS, 3, "drop", "The type dropped, in variants; None in standard chess.")
+cdef Move SAMPLE = Move(1, 2, 3, 4)
+add_slot(SAMPLE, SAMPLE._from_square, &SLOTS[0], "from_square", "The square that the piece leaves.")
+add_slot(SAMPLE, SAMPLE._to_square, &SLOTS[1], "to_square", "The square that it goes to.")
+add_slot(
+    SAMPLE, SAMPLE._promotion, &SLOTS[2], "promotion", "The type that a pawn becomes, or None."
+)
+add_slot(
+    SAMPLE, SAMPLE._drop, &SLOTS[3], "drop",
+    "The type dropped, in variants; None in standard chess.",
+)
 
 # Looking up a class method creates a bound method, which costs more than parsing the move.
 # So the hot ones are bound ahead of time, and each subclass gets the class methods back.

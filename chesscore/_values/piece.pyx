@@ -98,8 +98,8 @@ cdef int prepare_class() except -1:
             Py_INCREF(piece)
             PIECES[color][kind] = <PyObject*>piece
             BY_SYMBOL[piece.symbol()] = piece
-    add_slot(Piece, SLOTS, 0, "piece_type", "PAWN to KING.")
-    add_slot(Piece, SLOTS, 1, "color", "WHITE or BLACK.")
+    add_slot(piece, piece._piece_type, &SLOTS[0], "piece_type", "PAWN to KING.")
+    add_slot(piece, piece._color, &SLOTS[1], "color", "WHITE or BLACK.")
     publish_as(Piece, "chesscore.Piece")
     return 0
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from chesscore import Board, IllegalMoveError, Termination
-from chesscore._board.snapshot import snapshot
+from chesscore._board.intake import snapshot
 from chesscore._machine.threads import check_thread_count, run_together
 from chesscore.batch._games import as_arrays, read_mainlines, reasons
 from chesscore.batch._store import ACTIONS, PLANES, Store
@@ -34,10 +34,6 @@ class Step(NamedTuple):
     def done(self) -> NDArray[np.bool_]:
         """Which games have ended."""
         return self.endings.astype(np.bool_)
-
-
-def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
-    return array.reshape(-1).view(np.uint8)
 
 
 def _spread(work: Callable[[int, int], object], count: int, threads: int) -> None:
@@ -157,7 +153,7 @@ class Boards:
             stop = min(count, start + part.move_count - skip)
             if start < stop:
                 _, lengths, results = as_arrays(part)
-                boards._store.set_games(part, skip, start, stop, _bytes_of(boards.actions))
+                boards._store.set_games(part, skip, start, stop, boards.actions.data)
                 boards.results[start:stop] = np.repeat(results, lengths)[skip:][: stop - start]
             start, skip = stop, 0
         return boards
@@ -178,7 +174,7 @@ class Boards:
 
     def _fill(
         self,
-        work: Callable[[NDArray[np.uint8], int, int], object],
+        work: Callable[[memoryview, int, int], object],
         shape: tuple[int, ...],
         dtype: DTypeLike,
         out: NDArray[Any] | None,
@@ -194,7 +190,7 @@ class Boards:
                 f"out must be a writable, contiguous {np.dtype(dtype)} array of shape {shape}"
             )
         with self._lock:
-            _spread(functools.partial(work, _bytes_of(out)), len(self), threads)
+            _spread(functools.partial(work, out.data), len(self), threads)
         return out
 
     def turns(self, *, out: NDArray[np.bool_] | None = None, threads: int = 1) -> NDArray[np.bool_]:
@@ -268,7 +264,7 @@ class Boards:
                     f"actions[{index}] is {given[index]}, which is not legal in {self[index].fen()}"
                 )
             self._store.prepare_to_play()
-            work = functools.partial(self._store.play, _bytes_of(codes), claim_draw)
+            work = functools.partial(self._store.play, codes.data, claim_draw)
             endings = self._fill(work, (), np.uint8, None, threads)
         mated = (endings == Termination.CHECKMATE.value) & (codes >= 0)
         return Step(endings, mated.astype(np.float32))

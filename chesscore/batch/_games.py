@@ -1,16 +1,14 @@
 """Main lines from PGN, as flat arrays."""
 
-import collections
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chesscore._machine.threads import check_thread_count
-from chesscore.batch._store import flatten
+from chesscore._machine.threads import check_thread_count, finishing
 from chesscore.pgn._mainlines import Mainlines
 from chesscore.pgn._reading import errors_of
 from chesscore.pgn._sources import Filter, Source, chosen_games, read_blocks
@@ -43,12 +41,10 @@ def read_mainlines(
         yield from (Mainlines(*job) for job in jobs)
         return
     with ThreadPoolExecutor(threads) as pool:
-        running = collections.deque[Future[Mainlines]]()
-        for job in jobs:
-            running.append(pool.submit(Mainlines, *job))
-            if len(running) > threads:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
+        for _, future in finishing(
+            lambda job: pool.submit(Mainlines, *job), jobs, lambda: threads + 1, in_order=True
+        ):
+            yield future.result()
 
 
 def reasons(mainlines: Mainlines) -> list[str]:
@@ -57,7 +53,7 @@ def reasons(mainlines: Mainlines) -> list[str]:
 
 def as_arrays(mainlines: Mainlines) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The moves, and each game's length and result."""
-    moves, lengths, results = flatten(mainlines)
+    moves, lengths, results = mainlines.flatten()
     return (
         np.frombuffer(moves, np.uint16),
         np.frombuffer(lengths, np.int64),

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, NoReturn, Self, overload
 
 from chesscore import Board, Move
-from chesscore._board.snapshot import snapshot
+from chesscore._board.intake import snapshot
 from chesscore.engine._analysis import SimpleAnalysisResult
 from chesscore.engine._process import Process
 from chesscore.engine._types import (

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMappin
 from typing import Any, Self, TypeVar
 
 from chesscore import STARTING_FEN, Board
-from chesscore.pgn._lexer import classify_variant
+from chesscore.pgn._start import classify_variant, starting_board
 from chesscore.pgn._visitor import SKIP, BaseVisitor, SkipType
 from chesscore.variant import find_variant
 
@@ -41,7 +41,7 @@ class Headers(MutableMapping[str, str]):
         return classify_variant(self.get("Variant", "")) == "chess960"
 
     def is_wild(self) -> bool:
-        """Whether the Variant tag names one of the "wild" set-ups that castle like Chess960."""
+        """Whether the Variant tag names one of the chess servers' "wild" set-ups."""
         return classify_variant(self.get("Variant", "")) == "wild"
 
     def variant(self) -> type[Board]:
@@ -53,9 +53,9 @@ class Headers(MutableMapping[str, str]):
         """The starting position, from the FEN and Variant tags."""
         if "FEN" not in self._tags and "Variant" not in self._tags:
             return Board()
-        board = self.variant()(self.get("FEN", STARTING_FEN))
-        board.chess960 = self.is_chess960() or board.has_chess960_castling_rights()
-        return board
+        fen = self.get("FEN")
+        board = starting_board(self.get("Variant", ""), fen)
+        return self.variant()(fen or STARTING_FEN) if board is None else board
 
     def copy(self) -> Self:
         """An independent copy."""

@@ -42,15 +42,14 @@ cdef struct Token:
 cdef Verdict frame_line(Framer* framer, Text line) noexcept nogil
 cdef bint next_tag(Text* rest, Text* name, Text* value) noexcept nogil
 cdef Token next_token(Text* rest) noexcept nogil
-cdef int variant_kind(Text name) noexcept nogil
+cdef Text trimmed(Text text) noexcept nogil
 cdef Py_ssize_t count_newlines(const char* start, const char* end) noexcept nogil
-
-cdef enum:  # kinds of variant
-    UNSUPPORTED
-    STANDARD
-    CHESS960
-    WILD  # castles like Chess960
 
 
 cdef inline Py_ssize_t length_of(Text text) noexcept nogil:
     return text.end - text.start
+
+
+cdef inline Text text_of(bytes data) noexcept:
+    cdef const char* start = data
+    return Text(start, start + len(data))

@@ -1,7 +1,7 @@
 """PGN as UTF-8 bytes, without the GIL: where a game ends, its tags, and its movetext's tokens."""
 
 from libc.stdint cimport uint8_t
-from libc.string cimport memchr, memcmp, strchr, strlen
+from libc.string cimport memchr, memcmp, strlen
 
 cdef enum:  # classes of character
     SPACE = 1
@@ -59,7 +59,7 @@ cdef inline int filler_length(Text text) noexcept nogil:
     return 2 * starts_with(text, b"\xc2\xa0")
 
 
-cdef inline Text trimmed(Text text) noexcept nogil:
+cdef Text trimmed(Text text) noexcept nogil:
     while text.start < text.end:
         if is_a(text.start, SPACE):
             text.start += 1
@@ -318,37 +318,3 @@ cdef Token next_token(Text* rest) noexcept nogil:
                     token.kind = OPEN if first == c"(" else CLOSE
                 return token
     return Token(END, Text(rest.end, rest.end), 0)
-
-
-cdef int variant_kind(Text name) noexcept nogil:
-    cdef char lowered[16]
-    cdef Py_ssize_t index
-    if length_of(name) > 16:
-        return UNSUPPORTED
-    for index in range(length_of(name)):
-        lowered[index] = name.start[index] | 32 * is_a(name.start + index, LETTER)
-    name = Text(&lowered[0], &lowered[0] + length_of(name))
-    if is_listed(name, b"|standard|chess|classical|normal|illegal|from position|"):
-        return STANDARD
-    if is_listed(name, b"chess960|chess 960|fischerandom|fischerrandom|fischer random|"):
-        return CHESS960
-    if is_listed(name, b"wild/0|wild/1|wild/2|wild/3|wild/4|wild/5|wild/6|wild/7|wild/8|wild/8a|"):
-        return WILD
-    return UNSUPPORTED
-
-
-cdef bint is_listed(Text name, const char* names) noexcept nogil:
-    cdef const char* bar = strchr(names, c"|")
-    while bar:
-        if bar - names == length_of(name) and not memcmp(names, name.start, bar - names):
-            return True
-        names = bar + 1
-        bar = strchr(names, c"|")
-    return False
-
-
-def classify_variant(str name not None):
-    """``"standard"``, ``"chess960"``, ``"wild"``, or None for a variant that is not supported."""
-    cdef bytes encoded = name.encode("ascii", "replace")
-    cdef const char* start = encoded
-    return (None, "standard", "chess960", "wild")[variant_kind(Text(start, start + len(encoded)))]

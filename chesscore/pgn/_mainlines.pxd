@@ -4,7 +4,7 @@ from chesscore._bitboard cimport Position
 from chesscore._bits cimport MoveCode
 
 
-cdef struct GameRecord:
+cdef struct Mainline:
     Position start
     Py_ssize_t index  # in the Block
     Py_ssize_t first_move
@@ -17,7 +17,7 @@ cdef enum:
 
 
 cdef class Mainlines:
-    cdef GameRecord* games
+    cdef Mainline* games
     cdef MoveCode* moves
     cdef readonly Py_ssize_t game_count
     cdef readonly Py_ssize_t move_count

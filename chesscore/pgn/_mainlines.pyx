@@ -1,29 +1,31 @@
 """The main lines of a Block's games as flat arrays, read without the GIL and without decoding."""
 
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
+from libc.stdint cimport int64_t, uint16_t
 from libc.string cimport memcmp
 
-from chesscore._board.baseboard cimport STARTING_SETUP
-from chesscore._notation.fen cimport Setup, read_fen
+from chesscore._bits cimport move_code, origin_of, promotion_of, target_of
 from chesscore._notation.san cimport is_san_fault, read_san
-from chesscore._position cimport make_move_or_pass, usable_castling
+from chesscore._position cimport make_move_or_pass
+from chesscore._values.move cimport spoken
 from chesscore.pgn._lexer cimport (
     CLOSE,
     END,
     OPEN,
     OPEN_COMMENT,
     RESULT,
-    STANDARD,
-    UNSUPPORTED,
     WORD,
     Text,
     Token,
     length_of,
     next_tag,
     next_token,
-    variant_kind,
 )
 from chesscore.pgn._splitting cimport Block
+from chesscore.pgn._start cimport Start, read_start
+
+cdef enum:
+    PACKED_NULL_MOVE = 0x8000
 
 
 cdef inline bint is_word(Text text, const char* word, Py_ssize_t length) noexcept nogil:
@@ -36,10 +38,9 @@ cdef inline int8_t result_of(Text text) noexcept nogil:
     return 1 if is_word(text, b"1-0", 3) else -1 if is_word(text, b"0-1", 3) else UNFINISHED
 
 
-cdef bint read_start(Text* rest, GameRecord* game) noexcept nogil:
-    cdef Text name, value, fen = Text(NULL, NULL)
-    cdef Setup setup = STARTING_SETUP
-    cdef int variant = STANDARD
+cdef bint read_tags(Text* rest, Mainline* game) noexcept nogil:
+    cdef Text name, value, fen = Text(NULL, NULL), variant = Text(NULL, NULL)
+    cdef Start start
     game.result = UNFINISHED
     while next_tag(rest, &name, &value):
         if is_word(name, b"Result", 6):
@@ -47,22 +48,19 @@ cdef bint read_start(Text* rest, GameRecord* game) noexcept nogil:
         elif is_word(name, b"FEN", 3):
             fen = value
         elif is_word(name, b"Variant", 7):
-            variant = variant_kind(value)
-    game.chess960 = variant != STANDARD
-    if variant == UNSUPPORTED or fen.start and read_fen(fen.start, length_of(fen), True, &setup):
+            variant = value
+    if not read_start(variant, fen, &start):
         return False
-    if setup.position.castling != usable_castling(&setup.position, setup.position.castling, False):
-        game.chess960 = True
-    game.start = setup.position
+    game.start, game.chess960 = start.setup.position, start.chess960
     return True
 
 
-cdef bint read_mainline(Text rest, GameRecord* game, MoveCode* moves) noexcept nogil:
+cdef bint read_mainline(Text rest, Mainline* game, MoveCode* moves) noexcept nogil:
     """False if the game cannot be read."""
     cdef Py_ssize_t nesting = 0, stray_brackets = 0
     cdef Token token
     cdef MoveCode move
-    if not read_start(&rest, game):
+    if not read_tags(&rest, game):
         return False
     cdef Position position = game.start
     game.move_count = 0
@@ -96,12 +94,12 @@ cdef class Mainlines:
 
     def __cinit__(self, Block block not None, chosen=None):
         cdef Py_ssize_t index, count
-        cdef GameRecord* game
+        cdef Mainline* game
         indices = range(block.count) if chosen is None else sorted(set(chosen))
         count = len(indices)
         self.block = block
         # Memory that is never written costs nothing, and no move is shorter than two bytes.
-        self.games = <GameRecord*>PyMem_RawMalloc((count + 1) * sizeof(GameRecord))
+        self.games = <Mainline*>PyMem_RawMalloc((count + 1) * sizeof(Mainline))
         self.moves = <MoveCode*>PyMem_RawMalloc((len(block.data) // 2 + 1) * sizeof(MoveCode))
         if not self.games or not self.moves:
             raise MemoryError()
@@ -123,3 +121,23 @@ cdef class Mainlines:
     def __dealloc__(self):
         PyMem_RawFree(self.games)
         PyMem_RawFree(self.moves)
+
+    def flatten(self):
+        """As bytes: the packed moves (uint16), and the games' lengths (int64) and results."""
+        moves, lengths = bytearray(2 * self.move_count), bytearray(8 * self.game_count)
+        results = bytearray(self.game_count)
+        cdef uint16_t* packed = <uint16_t*><char*>moves
+        cdef int64_t* length_out = <int64_t*><char*>lengths
+        cdef int8_t* result_out = <int8_t*><char*>results
+        cdef Py_ssize_t game, ply
+        cdef Mainline* record
+        cdef MoveCode move
+        with nogil:
+            for game in range(self.game_count):
+                record = &self.games[game]
+                length_out[game], result_out[game] = record.move_count, record.result
+                for ply in range(record.first_move, record.first_move + record.move_count):
+                    move = spoken(self.moves[ply], record.chess960)
+                    move = move_code(origin_of(move), target_of(move), promotion_of(move))
+                    packed[ply] = move or PACKED_NULL_MOVE
+        return moves, lengths, results

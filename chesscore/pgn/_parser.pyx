@@ -131,7 +131,7 @@ cdef inline Node blank_node(type kind):
     return <Node>(<PyTypeObject*>kind).tp_new(kind, <PyObject*>no_arguments, NULL)
 
 
-cdef struct Line:
+cdef struct Variation:
     Position now
     Position before  # the last move, from which a variation branches
     bint has_move
@@ -149,7 +149,7 @@ cdef class Movetext:
     cdef object visitor
     cdef object node_type
     cdef bint chess960
-    cdef Line* lines  # one for each open variation
+    cdef Variation* lines  # one for each open variation
     cdef int depth
     cdef list boards  # the same positions, for a visitor to see
 
@@ -170,7 +170,8 @@ cdef class Movetext:
         PyMem_Free(self.lines)
 
     cdef int open_line(self, Position start) except -1:
-        cdef Line* lines = <Line*>PyMem_Realloc(self.lines, (self.depth + 2) * sizeof(Line))
+        cdef size_t size = (self.depth + 2) * sizeof(Variation)
+        cdef Variation* lines = <Variation*>PyMem_Realloc(self.lines, size)
         if not lines:
             raise MemoryError()
         self.lines, self.depth = lines, self.depth + 1
@@ -197,7 +198,7 @@ cdef class Movetext:
             if self.visitor.begin_parse_san(self.boards[-1], word_of(token)) is SKIP:
                 self.visitor.visit_board(self.boards[-1])
                 return True
-        cdef Line* line = &self.lines[self.depth]
+        cdef Variation* line = &self.lines[self.depth]
         cdef MoveCode code = read_san(
             &line.now, token.text.start, length_of(token.text), self.chess960
         )
@@ -262,7 +263,7 @@ cdef class Movetext:
 
     cdef inline bint take(self, Token token, Text* rest) except -1:
         """Returns False if the line cannot go on."""
-        cdef Line* line = &self.lines[self.depth]
+        cdef Variation* line = &self.lines[self.depth]
         if token.kind == WORD:
             return self.play(token)
         if token.kind == COMMENT or token.kind == OPEN_COMMENT:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
 
 from chesscore import STARTING_FEN, Board, Move, Square
+from chesscore._board.intake import board_from_fen
 from chesscore._values.arrow import Arrow
 from chesscore._values.score import Mate, PovScore
 from chesscore.pgn import _annotations as commands
@@ -320,8 +321,7 @@ class Game(GameNode):
     def setup(self, board: Board | str) -> None:
         """Sets the starting position from a board or a FEN, in the FEN, SetUp and Variant tags."""
         if isinstance(board, str):
-            board = Board(board)
-            board.chess960 = board.has_chess960_castling_rights()
+            board = board_from_fen(board)
         for name in ("FEN", "SetUp", "Variant"):
             self.headers.pop(name, None)
         if board.fen() != STARTING_FEN:

@@ -11,8 +11,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from chesscore import Board, Move
-from chesscore._io.files import creating
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, creating
 from chesscore.polyglot._hash import ZobristHasher, zobrist_hash
 from chesscore.polyglot._keys import POLYGLOT_RANDOM_ARRAY
 

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from chesscore import Board, Status
-from chesscore._board.snapshot import snapshot
-from chesscore._io.position_files import StrPath, read_positions
-from chesscore._io.user_objects import command_words, names_object
+from chesscore._board.intake import snapshot
+from chesscore._io.commands import command_words
+from chesscore._io.files import StrPath
+from chesscore._io.position_files import read_positions
+from chesscore._io.user_objects import names_object
 from chesscore._jobs.running import Progress
 from chesscore.perft._count import check_depth, count, divide
 from chesscore.perft._debugging._functions import Function

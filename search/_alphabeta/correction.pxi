@@ -1,6 +1,12 @@
 # Correction history: learns how far searches end up from the static evaluation in positions that
 # share a feature, and shifts the evaluation by as much. Part of worker.pyx.
 
+from libc.stdint cimport int16_t, uint64_t
+
+from chesscore._bitboard cimport Position, straight_sliders
+from chesscore._bits cimport PAWN, Bitboard
+from chesscore.search._classical.evaluator cimport has_bare_king
+
 cdef enum:
     CORRECTION_SCALE = 300  # of the summed entries, for a centipawn
     CLOCK_FADE = 220  # the half-move clock at which a lead would count for nothing
@@ -15,6 +21,7 @@ cdef inline int16_t* correction(Context* context, const Frame* frame, int kind) 
     """By White's pieces, Black's pieces, the pawns, or the last two moves."""
     cdef const Position* position = &frame.position
     cdef Bitboard pawns = position.pieces[<int>PAWN], pieces
+    cdef const int16_t* first
     cdef int slot
     if kind < 2:
         pieces = position.colors[kind] & ~pawns
@@ -22,10 +29,9 @@ cdef inline int16_t* correction(Context* context, const Frame* frame, int kind) 
     elif kind == 2:
         slot = correction_slot(pawns, pawns & position.colors[0])
     else:
-        slot = correction_slot(<uintptr_t>(frame[-1].follow_ups - context.memory.follow_ups[0]), (
-            <uintptr_t>(frame[-2].follow_ups - context.memory.follow_ups[0])
-        ))
-    return &context.memory.corrections[kind][slot][position.turn]
+        first = context.histories.continuation[0]
+        slot = correction_slot(frame[-1].continuation - first, frame[-2].continuation - first)
+    return &context.histories.corrections[kind][slot][position.turn]
 
 
 cdef inline int corrected(Context* context, const Frame* frame, int evaluation) noexcept nogil:
@@ -44,4 +50,4 @@ cdef inline void learn_correction(
 ) noexcept nogil:
     cdef int bonus = max(-4096, min(4096, 2 * depth * (score - frame.evaluation))), kind
     for kind in range(CORRECTION_KINDS):
-        nudge(correction(context, frame, kind), bonus)
+        add_bonus(correction(context, frame, kind), bonus)

@@ -2,9 +2,24 @@
 # Scores are for the side to move, and mean nothing once the context is aborted.
 # Nothing is pruned until a move has been found that avoids mate, so no mate score is false.
 
+from libc.math cimport log
+
+from chesscore._bitboard cimport Position, has_moves
+from chesscore._bits cimport KING, NULL_MOVE, PAWN, Bitboard, MoveCode, several
+from chesscore._position cimport gives_check
+from chesscore.search._alphabeta.table cimport (
+    AT_LEAST,
+    AT_MOST,
+    EXACT,
+    Entry,
+    bound_of,
+    probe,
+    remember,
+)
+
 cdef enum:  # margins are in centipawns, depths in plies
-    STAND_PAT_DEPTH = 7
-    STAND_PAT_MARGIN = 65  # for each ply
+    REVERSE_FUTILITY_DEPTH = 7
+    REVERSE_FUTILITY_MARGIN = 65  # for each ply
     RAZOR_DEPTH = 3
     RAZOR_MARGIN = 250
     NULL_MOVE_DEPTH = 3
@@ -53,9 +68,9 @@ cdef inline Entry look_up(const Context* context, const Frame* frame) noexcept n
 
 
 cdef inline Entry look_up_later(Context* context, Frame* frame) noexcept nogil:
-    """The entry is still on its way from memory, so the network's sums cost nothing now."""
+    """The entry is still on its way from memory, so the accumulator costs nothing now."""
     if context.net:
-        update_sums(context, frame)
+        update_accumulator(context, frame)
     return look_up(context, frame)
 
 
@@ -98,7 +113,7 @@ cdef inline int estimate(Context* context, Frame* frame, Entry entry) noexcept n
     return frame.evaluation
 
 
-cdef inline Bitboard officers(const Position* position) noexcept nogil:
+cdef inline Bitboard non_pawn_material(const Position* position) noexcept nogil:
     """The mover's pieces other than pawns and the king."""
     return position.colors[position.turn] & ~(
         position.pieces[<int>PAWN] | position.pieces[<int>KING]
@@ -107,7 +122,7 @@ cdef inline Bitboard officers(const Position* position) noexcept nogil:
 
 cdef inline bint is_stalemate(const Frame* frame) noexcept nogil:
     """Only looked for near the root or with few pieces: elsewhere it is too rare to pay for."""
-    if frame.in_check or frame.ply > 2 and several(officers(&frame.position)):
+    if frame.in_check or frame.ply > 2 and several(non_pawn_material(&frame.position)):
         return False
     return not has_moves(&frame.position)
 
@@ -166,11 +181,12 @@ cdef inline int cut_before_moving(
     Context* context, Frame* frame, int guess, int beta, int depth, bint improving
 ) noexcept nogil:
     """A score if the position is so lopsided that no move need be searched, else NO_SCORE."""
-    cdef bint has_pieces = several(officers(&frame.position))
+    cdef bint has_pieces = several(non_pawn_material(&frame.position))
     cdef int score
     # Reverse futility: this far ahead near the horizon, the lead will hold.
-    if depth <= STAND_PAT_DEPTH and uses(context, FUTILITY):
-        if guess - STAND_PAT_MARGIN * (depth - improving) - 15 >= beta and not is_stalemate(frame):
+    if depth <= REVERSE_FUTILITY_DEPTH and uses(context, FUTILITY):
+        score = guess - REVERSE_FUTILITY_MARGIN * (depth - improving) - 15
+        if score >= beta and not is_stalemate(frame):
             return (guess + beta) // 2
 
     # Razoring: this far behind, only a capture could help. With few pieces, quiet moves decide.
@@ -182,7 +198,9 @@ cdef inline int cut_before_moving(
     # Null move: if passing keeps the lead, a real move will. Not with only pawns (zugzwang).
     if guess < beta or depth < NULL_MOVE_DEPTH or frame[-1].move == NULL_MOVE:
         return NO_SCORE
-    if not officers(&frame.position) or frame.may_not_pass or not uses(context, NULL_MOVES):
+    if not non_pawn_material(&frame.position) or frame.may_not_pass:
+        return NO_SCORE
+    if not uses(context, NULL_MOVES):
         return NO_SCORE
     depth -= 4 + depth // 4 + min(3, (guess - beta) // NULL_MOVE_LEAD)
     enter(context, frame, NULL_MOVE)
@@ -218,7 +236,7 @@ cdef inline bint is_hopeless(
     )
     return (
         (depth if noisy else reduced) <= SEE_DEPTH and uses(context, SEE_PRUNING)
-        and not exchange_gains(position, move, -allowed) and not gives_check(position, move)
+        and not see_at_least(position, move, -allowed) and not gives_check(position, move)
     )
 
 
@@ -252,7 +270,7 @@ cdef inline void conclude(
     # If nothing works here, the move that led here was a good one.
     if bound == AT_MOST and parent.move != NULL_MOVE:
         if not is_noisy(&parent.position, parent.move):
-            credit(context, parent, parent.move, history_bonus(depth) // 2)
+            update_histories(context, parent, parent.move, history_bonus(depth) // 2)
 
 
 cdef int search(
@@ -305,7 +323,7 @@ cdef int search(
         if quiet:
             reduction -= quiet_history(context, frame, move) // HISTORY_PER_PLY
 
-        if best > -MATE_FOUND and officers(position):
+        if best > -MATE_FOUND and non_pawn_material(position):
             # Late-move pruning: this many moves in, the remaining quiet ones rarely matter.
             if number > late_number and depth <= LATE_MOVE_DEPTH and not on_pv:
                 picker.wants_quiets = not uses(context, LATE_MOVE_PRUNING)
@@ -335,7 +353,7 @@ cdef int search(
         enter(context, frame, move)
         # Check extension: forcing lines are cheap to follow and costly to cut short.
         if frame[1].in_check and may_extend and uses(context, CHECK_EXTENSION):
-            extension = extension or depth <= 2 or exchange_gains(position, move, 0)
+            extension = extension or depth <= 2 or see_at_least(position, move, 0)
 
         # Late-move reductions: moves ordered late get a shallow look first.
         if depth >= 2 and number > 1 + on_pv and uses(context, REDUCTIONS) and (

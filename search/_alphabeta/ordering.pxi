@@ -1,6 +1,37 @@
 # Move ordering: exchanges, histories and the staged picker. Part of worker.pyx.
 
-cdef int[7] EXCHANGE_VALUES = [0, 100, 325, 325, 500, 950, 0]
+from libc.stdint cimport int16_t
+
+from chesscore._bitboard cimport (
+    MAX_MOVES,
+    Position,
+    attackers_of,
+    list_captures,
+    list_moves,
+    occupancy,
+    piece_on,
+    pieces_of,
+)
+from chesscore._bits cimport (
+    CASTLING,
+    KING,
+    NULL_MOVE,
+    PAWN,
+    QUEEN,
+    Bitboard,
+    MoveCode,
+    bit,
+    kind_of,
+    lowest,
+    origin_of,
+    promotion_of,
+    rarely,
+    relative_rank,
+    target_of,
+)
+from chesscore._position cimport is_capture, legal_move, victim_square
+
+cdef int[7] SEE_VALUES = [0, 100, 325, 325, 500, 950, 0]
 
 cdef enum:
     HISTORY_LIMIT = 16384
@@ -36,13 +67,13 @@ cdef inline int captured_by(const Position* position, MoveCode move) noexcept no
 
 
 cdef inline int material_gain(const Position* position, MoveCode move) noexcept nogil:
-    cdef int gain = EXCHANGE_VALUES[captured_by(position, move)]
+    cdef int gain = SEE_VALUES[captured_by(position, move)]
     if rarely(promotion_of(move)):
-        gain += EXCHANGE_VALUES[promotion_of(move)] - EXCHANGE_VALUES[<int>PAWN]
+        gain += SEE_VALUES[promotion_of(move)] - SEE_VALUES[<int>PAWN]
     return gain
 
 
-cdef bint exchange_gains(const Position* position, MoveCode move, int threshold) noexcept nogil:
+cdef bint see_at_least(const Position* position, MoveCode move, int threshold) noexcept nogil:
     """Static exchange evaluation: whether the move wins `threshold` after all recaptures."""
     if kind_of(move) == CASTLING:
         return threshold <= 0
@@ -50,7 +81,7 @@ cdef bint exchange_gains(const Position* position, MoveCode move, int threshold)
     cdef int piece = promotion_of(move) or piece_on(position, origin_of(move))
     # The margin by which the side that captured last is ahead of what it needs.
     cdef int surplus = material_gain(position, move) - threshold
-    if surplus < 0 or surplus >= EXCHANGE_VALUES[piece]:
+    if surplus < 0 or surplus >= SEE_VALUES[piece]:
         return surplus >= 0
     cdef Bitboard occupied = occupancy(position) & ~bit(origin_of(move)) & ~bit(victim_square(move))
     cdef Bitboard attackers
@@ -61,7 +92,7 @@ cdef bint exchange_gains(const Position* position, MoveCode move, int threshold)
         if piece == KING:  # the last capture was not legal
             side ^= 1
             break
-        surplus = EXCHANGE_VALUES[piece] - surplus - 1
+        surplus = SEE_VALUES[piece] - surplus - 1
         if surplus < 0:  # recapturing is not enough
             break
         side ^= 1
@@ -79,7 +110,8 @@ cdef inline int piece_and_target(const Position* position, MoveCode move) noexce
 cdef inline int16_t* capture_history(
     Context* context, const Position* position, MoveCode move
 ) noexcept nogil:
-    return &context.memory.captures[piece_and_target(position, move)][captured_by(position, move)]
+    cdef int index = piece_and_target(position, move)
+    return &context.histories.captures[index][captured_by(position, move)]
 
 
 cdef inline int quiet_history(
@@ -87,14 +119,14 @@ cdef inline int quiet_history(
 ) noexcept nogil:
     cdef int index = piece_and_target(&frame.position, move)
     return (
-        context.memory.quiets[frame.position.turn][move & 4095]
-        + frame[-1].follow_ups[index]
-        + frame[-2].follow_ups[index]
-        + frame[-4].follow_ups[index] // 2
+        context.histories.quiets[frame.position.turn][move & 4095]
+        + frame[-1].continuation[index]
+        + frame[-2].continuation[index]
+        + frame[-4].continuation[index] // 2
     )
 
 
-cdef inline void nudge(int16_t* value, int bonus) noexcept nogil:
+cdef inline void add_bonus(int16_t* value, int bonus) noexcept nogil:
     """Moves a history towards a limit, more slowly the nearer it is."""
     value[0] += bonus - value[0] * abs(bonus) // HISTORY_LIMIT
 
@@ -103,17 +135,19 @@ cdef inline int history_bonus(int depth) noexcept nogil:
     return min(2000, 220 * depth - 100)
 
 
-cdef inline void credit(Context* context, Frame* frame, MoveCode move, int bonus) noexcept nogil:
+cdef inline void update_histories(
+    Context* context, Frame* frame, MoveCode move, int bonus
+) noexcept nogil:
     cdef int index = piece_and_target(&frame.position, move)
     if is_noisy(&frame.position, move):
-        nudge(capture_history(context, &frame.position, move), bonus)
+        add_bonus(capture_history(context, &frame.position, move), bonus)
         return
     if uses(context, HISTORY):
-        nudge(&context.memory.quiets[frame.position.turn][move & 4095], bonus)
+        add_bonus(&context.histories.quiets[frame.position.turn][move & 4095], bonus)
     if uses(context, CONTINUATION):
-        nudge(&frame[-1].follow_ups[index], bonus)
-        nudge(&frame[-2].follow_ups[index], bonus)
-        nudge(&frame[-4].follow_ups[index], bonus // 2)
+        add_bonus(&frame[-1].continuation[index], bonus)
+        add_bonus(&frame[-2].continuation[index], bonus)
+        add_bonus(&frame[-4].continuation[index], bonus // 2)
 
 
 cdef void learn_from_cutoff(
@@ -121,10 +155,10 @@ cdef void learn_from_cutoff(
 ) noexcept nogil:
     cdef int bonus = history_bonus(depth), index
     cdef bint quiet = not is_noisy(&frame.position, best)
-    credit(context, frame, best, bonus)
+    update_histories(context, frame, best, bonus)
     for index in range(count):
         if quiet or is_noisy(&frame.position, tried[index]):
-            credit(context, frame, tried[index], -bonus)
+            update_histories(context, frame, tried[index], -bonus)
     if quiet and best != frame.killers[0] and uses(context, KILLERS):
         frame.killers[0], frame.killers[1] = best, frame.killers[0]
 
@@ -202,7 +236,7 @@ cdef MoveCode next_move(Context* context, Frame* frame, Picker* picker) noexcept
             picker.next += 1
             if move == picker.table_move:
                 continue
-            if not uses(context, SEE_ORDERING) or exchange_gains(position, move, 0):
+            if not uses(context, SEE_ORDERING) or see_at_least(position, move, 0):
                 return move
             frame.moves[picker.losing] = move
             picker.losing += 1

@@ -1,36 +1,53 @@
 # The root of the search: its moves, aspiration windows and several best lines. Part of worker.pyx.
 
+from cpython.object cimport PyObject
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy, memmove
+
+from chesscore._bitboard cimport MAX_MOVES
+from chesscore._bits cimport NO_MOVE, NULL_MOVE, MoveCode
+from chesscore.search._alphabeta.table cimport AGE_STEP
+from chesscore.search._classical.evaluator cimport placement_of
+
 cdef enum:
     ASPIRATION_DEPTH = 5
     ASPIRATION_WINDOW = 18
 
-cdef struct Line:
+cdef struct RootMove:
     int score  # NO_SCORE until the move has been best among those from its place on
     int depth
     uint64_t nodes
     int length
     MoveCode moves[MAX_PLY + 1]
 
+# The last two are consulted after each iteration.
+cdef struct Plan:
+    int first_depth
+    int last_depth
+    int line_count
+    uint64_t enough_nodes
+    PyObject* is_enough  # a function of the depth, or NULL
+
 cdef struct Root:
     int count
-    Line lines[MAX_MOVES]  # one for each move, best first
+    RootMove lines[MAX_MOVES]  # one for each move, best first
 
 
 cdef void begin_search(Context* context, Root* root) noexcept nogil:
     """Readies a search of every move from the root frame's position."""
     cdef Frame* frame
-    cdef Line* line
+    cdef RootMove* line
     cdef int index
     for index in range(LOOK_BACK + MAX_PLY + 2):
         frame = &context.frames[index]
         frame.ply, frame.evaluation, frame.move = index - LOOK_BACK, NO_SCORE, NO_MOVE
         frame.excluded = frame.killers[0] = frame.killers[1] = NULL_MOVE
-        frame.follow_ups = context.memory.follow_ups[0]
+        frame.continuation = context.histories.continuation[0]
     frame = &context.frames[<int>LOOK_BACK]
     frame.placement = placement_of(context.model, &frame.position)
-    frame.in_check, frame.has_sums = is_in_check(&frame.position), True
+    frame.in_check, frame.has_accumulator = is_in_check(&frame.position), True
     if context.net:
-        context.kernel.update(context.net, NULL, NULL, &frame.position, context.sums)
+        context.kernel.update(context.net, NULL, NULL, &frame.position, context.accumulators)
     context.nodes = context.reported_nodes = context.selective_depth = 0
     context.next_poll = min(context.signals.node_limit, <uint64_t>POLL_NODES)
     context.table.age += AGE_STEP
@@ -48,8 +65,8 @@ cdef void begin_search(Context* context, Root* root) noexcept nogil:
 
 
 cdef void promote(Root* root, int index, int place) noexcept nogil:
-    cdef Line line = root.lines[index]
-    memmove(&root.lines[place + 1], &root.lines[place], (index - place) * sizeof(Line))
+    cdef RootMove line = root.lines[index]
+    memmove(&root.lines[place + 1], &root.lines[place], (index - place) * sizeof(RootMove))
     root.lines[place] = line
 
 
@@ -61,7 +78,7 @@ cdef int search_root(
     cdef int best = -INFINITE, index, score, reduction
     cdef uint64_t nodes_before
     cdef MoveCode move
-    cdef Line* line
+    cdef RootMove* line
     for index in range(place, root.count):
         line, nodes_before = &root.lines[index], context.nodes
         move, reduction = line.moves[0], 0
@@ -110,7 +127,7 @@ cdef void search_line(Context* context, Root* root, int place, int depth) noexce
             return
 
 
-cdef void reinstate(Root* root, const Line* line, int place) noexcept nogil:
+cdef void reinstate(Root* root, const RootMove* line, int place) noexcept nogil:
     """Puts an earlier iteration's line back in its place."""
     cdef int index = place
     while root.lines[index].moves[0] != line.moves[0]:
@@ -122,7 +139,7 @@ cdef void reinstate(Root* root, const Line* line, int place) noexcept nogil:
 cdef void deepen(Context* context, Root* root, int depth, int line_count) noexcept nogil:
     """One iteration of iterative deepening."""
     cdef int place, better
-    cdef Line before
+    cdef RootMove before
     cdef Frame* frame = &context.frames[<int>LOOK_BACK]
     if frame.evaluation == NO_SCORE and not frame.in_check:
         frame.evaluation = evaluate_frame(context, frame)
@@ -139,6 +156,25 @@ cdef void deepen(Context* context, Root* root, int depth, int line_count) noexce
         while better and root.lines[better - 1].score < root.lines[place].score:
             better -= 1
         promote(root, place, better)
+
+
+cdef bint python_has_enough(Context* context, PyObject* is_enough, int depth) noexcept with gil:
+    try:
+        return (<object>is_enough)(depth)
+    except BaseException as error:
+        fail(context, error)
+        return True
+
+
+cdef void iterate(Context* context, Root* root, Plan plan) noexcept nogil:
+    """Iterative deepening."""
+    cdef int depth
+    for depth in range(plan.first_depth, plan.last_depth + 1):
+        deepen(context, root, depth, plan.line_count)
+        if context.aborted or context.nodes >= plan.enough_nodes:
+            return
+        if plan.is_enough and python_has_enough(context, plan.is_enough, depth):
+            return
 
 
 cdef void prove_mate(Context* context, Root* root, int moves) noexcept nogil:

@@ -1,5 +1,11 @@
 # A whole game of the engine against itself, for training data. Part of worker.pyx.
 
+from libc.stdint cimport uint64_t
+from libc.string cimport memmove
+
+from chesscore._bits cimport MoveCode
+from chesscore.search._network.record cimport Record, write_record
+
 cdef enum:
     MAX_GAME_PLIES = 400
     LOPSIDED_OPENING = 500
@@ -13,10 +19,7 @@ cdef enum:
 cdef int think(Context* context, Root* root, uint64_t nodes) noexcept nogil:
     """Deepens until that many nodes are spent, and returns the score for White."""
     cdef Frame* frame = &context.frames[<int>LOOK_BACK]
-    cdef int depth = 0
-    while not context.aborted and context.nodes < nodes and depth < MAX_SEARCH_DEPTH:
-        depth += 1
-        deepen(context, root, depth, 1)
+    iterate(context, root, Plan(1, MAX_SEARCH_DEPTH, 1, nodes, NULL))
     return root.lines[0].score if frame.position.turn else -root.lines[0].score
 
 

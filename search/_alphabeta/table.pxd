@@ -1,6 +1,6 @@
 # The transposition table, shared by all threads without locks.
 
-from libc.stdint cimport int8_t, int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int8_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from chesscore._bits cimport NULL_MOVE, MoveCode
@@ -27,7 +27,7 @@ cdef struct Slot:
     uint64_t seal
     uint64_t data
 
-cdef struct Table:
+cdef struct TranspositionTable:
     Slot* slots
     uint64_t bucket_count
     uint8_t age
@@ -37,11 +37,11 @@ cdef inline int bound_of(Entry entry) noexcept nogil:
     return entry.age_and_bound & EXACT
 
 
-cdef inline int searches_ago(const Table* table, Entry entry) noexcept nogil:
+cdef inline int searches_ago(const TranspositionTable* table, Entry entry) noexcept nogil:
     return <uint8_t>(table.age - (entry.age_and_bound & ~EXACT)) // AGE_STEP
 
 
-cdef inline Slot* bucket_for(const Table* table, uint64_t key) noexcept nogil:
+cdef inline Slot* bucket_for(const TranspositionTable* table, uint64_t key) noexcept nogil:
     return table.slots + BUCKET_SIZE * scaled(key, table.bucket_count)
 
 
@@ -51,7 +51,7 @@ cdef inline Entry opened(uint64_t data) noexcept nogil:
     return entry
 
 
-cdef inline Entry probe(const Table* table, uint64_t key) noexcept nogil:
+cdef inline Entry probe(const TranspositionTable* table, uint64_t key) noexcept nogil:
     """The position's entry, or all zeros."""
     cdef Slot* bucket = bucket_for(table, key)
     cdef uint64_t data
@@ -63,7 +63,9 @@ cdef inline Entry probe(const Table* table, uint64_t key) noexcept nogil:
     return opened(0)
 
 
-cdef inline void remember(const Table* table, uint64_t key, Entry entry) noexcept nogil:
+cdef inline void remember(
+    const TranspositionTable* table, uint64_t key, Entry entry
+) noexcept nogil:
     """Updates the position's slot, or replaces the shallowest and oldest in its bucket."""
     cdef Slot* bucket = bucket_for(table, key)
     cdef int index, chosen = 0, worth, least = 1000

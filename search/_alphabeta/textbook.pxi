@@ -1,5 +1,8 @@
 # Minimax and alpha-beta as the textbooks give them, for the simple players. Part of worker.pyx.
 
+from chesscore._bitboard cimport Position, has_moves, list_moves
+from chesscore._bits cimport MoveCode
+
 cdef struct Style:
     bint alpha_beta
     bint ordering

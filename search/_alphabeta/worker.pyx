@@ -1,92 +1,35 @@
-"""The native side of a search: one Worker for each thread, and the Control that they share."""
+"""The native side of a search: one Worker for each thread, and the Stopper that they share."""
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from cpython.object cimport PyObject
-from libc.math cimport log, lround
-from libc.stdint cimport UINT64_MAX, int16_t, uint64_t, uintptr_t
-from libc.string cimport memcpy, memmove
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+from libc.stdint cimport UINT64_MAX, uint64_t, uintptr_t
+from libc.string cimport memcpy
 
-from chesscore._bitboard cimport (
-    MAX_MOVES,
-    Position,
-    attackers_of,
-    has_moves,
-    list_captures,
-    list_moves,
-    occupancy,
-    piece_on,
-    pieces_of,
-    straight_sliders,
-)
-from chesscore._bits cimport (
-    CASTLING,
-    KING,
-    NO_MOVE,
-    NULL_MOVE,
-    PAWN,
-    QUEEN,
-    Bitboard,
-    MoveCode,
-    bit,
-    kind_of,
-    lowest,
-    origin_of,
-    promotion_of,
-    rarely,
-    relative_rank,
-    several,
-    target_of,
-)
+from chesscore._bits cimport MoveCode
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
-from chesscore._machine.intrinsics cimport fetch_and_add, load_relaxed, prefetch, store_relaxed
-from chesscore._position cimport (
-    gives_check,
-    is_capture,
-    legal_move,
-    make_move,
-    make_null_move,
-    victim_square,
-)
-from chesscore._status cimport is_dead_material, status_of
+from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
+from chesscore._status cimport status_of
 from chesscore._values.move cimport shared_move
 from chesscore.search._alphabeta.table cimport (
-    AGE_STEP,
-    AT_LEAST,
-    AT_MOST,
     BUCKET_SIZE,
-    EXACT,
     Entry,
     Slot,
-    Table,
+    TranspositionTable,
     bound_of,
-    bucket_for,
     opened,
-    probe,
-    remember,
     searches_ago,
 )
-from chesscore.search._classical.evaluator cimport (
-    MAX_EVALUATION,
-    PAWN_CACHE_SIZE,
-    Evaluator,
-    Model,
-    Pair,
-    PawnEntry,
-    evaluate,
-    has_bare_king,
-    placement_change,
-    placement_of,
-    with_endgame_knowledge,
-)
-from chesscore.search._network.layers cimport Kernel, Layers, Net, Sums
-from chesscore.search._network.record cimport Record, write_record
+from chesscore.search._classical.evaluator cimport Evaluator
+from chesscore.search._network.layers cimport Accumulator, Layers
+from chesscore.search._network.record cimport Record
 
 include "state.pxi"
+include "stopping.pxi"
+include "leaves.pxi"
+include "steps.pxi"
 include "ordering.pxi"
 include "correction.pxi"
 include "negamax.pxi"
@@ -104,7 +47,7 @@ fill_reductions()
 
 
 @cython.final
-cdef class Control:
+cdef class Stopper:
     """Ends one search: on request, at a deadline, or after a number of nodes."""
 
     cdef Signals signals
@@ -141,17 +84,17 @@ cdef class Worker:
 
     cdef Context* context
     cdef Root* root
-    cdef char* sums_memory
+    cdef char* accumulator_memory
     cdef Py_buffer table_memory
     cdef object evaluation
     cdef object error
-    cdef Control control
+    cdef Stopper stopper
 
     def __cinit__(self, evaluation, table):
         self.context = <Context*>PyMem_RawCalloc(1, sizeof(Context))
         self.root = <Root*>PyMem_RawCalloc(1, sizeof(Root))
-        self.sums_memory = <char*>PyMem_RawCalloc(MAX_PLY + 3, sizeof(Sums))
-        if not self.context or not self.root or not self.sums_memory:
+        self.accumulator_memory = <char*>PyMem_RawCalloc(MAX_PLY + 3, sizeof(Accumulator))
+        if not self.context or not self.root or not self.accumulator_memory:
             raise MemoryError("no memory for a search thread")
         cdef Context* context = self.context
         self.evaluation = evaluation
@@ -161,7 +104,9 @@ cdef class Worker:
             context.model = &(<Evaluator>evaluation).model
         elif isinstance(evaluation, Layers):
             context.net, context.kernel = &(<Layers>evaluation).net, (<Layers>evaluation).kernel[0]
-            context.sums = <Sums*>(self.sums_memory + -<uintptr_t>self.sums_memory % 64)
+            context.accumulators = <Accumulator*>(
+                self.accumulator_memory + -<uintptr_t>self.accumulator_memory % 64
+            )
         else:
             context.calls_python = True
         if table is not None:
@@ -173,16 +118,16 @@ cdef class Worker:
         PyBuffer_Release(&self.table_memory)
         PyMem_RawFree(self.context)
         PyMem_RawFree(self.root)
-        PyMem_RawFree(self.sums_memory)
+        PyMem_RawFree(self.accumulator_memory)
 
     def prepare(
-        self, Board board not None, moves, Control control not None, bint is_main, int without
+        self, Board board not None, moves, Stopper stopper not None, bint is_main, int without
     ):
         """Starts a search of a valid position among some of its legal moves."""
         cdef Context* context = self.context
         cdef Frame* frame = &context.frames[<int>LOOK_BACK]
         cdef int index
-        self.control = None
+        self.stopper = None
         if status_of(position_of(board), position_of(board).castling):
             raise ValueError("the position is impossible")
         frame.position = position_of(board)[0]
@@ -195,7 +140,7 @@ cdef class Worker:
                 board.history.records[board.history.length - index].key
             )
         context.chess960 = board.is_chess960
-        context.signals = &control.signals
+        context.signals = &stopper.signals
         context.techniques = ~without
         if not context.net and not context.model.has_everything:
             context.techniques &= ~CORRECTION  # a user's evaluation is taken at its word
@@ -203,7 +148,7 @@ cdef class Worker:
         context.next_signal_check = now() + 50_000_000
         begin_search(context, self.root)
         self.keep_root_moves(set(moves))
-        self.control = control
+        self.stopper = stopper
 
     cdef int keep_root_moves(self, set wanted) except -1:
         cdef int index, kept = 0
@@ -215,7 +160,7 @@ cdef class Worker:
         return 0
 
     cdef int require(self, int depth, bint needs_table) except -1:
-        if self.control is None or not self.root.count or not 1 <= depth <= MAX_DEPTH:
+        if self.stopper is None or not self.root.count or not 1 <= depth <= MAX_DEPTH:
             raise ValueError("the worker has no search to run")
         if needs_table and not self.context.table.bucket_count:
             raise ValueError("the worker has no table")
@@ -228,23 +173,18 @@ cdef class Worker:
             raise error
         return not self.context.aborted
 
-    def deepen(self, int depth, int line_count):
-        """Runs one iteration, and returns whether it finished."""
-        self.require(depth, True)
+    def iterate(self, int first_depth, int last_depth, int line_count, is_enough=None):
+        """Deepens until stopped, or until `is_enough(depth)` says so after an iteration."""
+        cdef PyObject* judge = NULL if is_enough is None else <PyObject*>is_enough
+        cdef Plan plan = Plan(first_depth, last_depth, line_count, UINT64_MAX, judge)
+        self.require(first_depth, True)
+        self.require(last_depth, True)
         if self.context.calls_python:  # taking the GIL for each call would cost more than the call
-            deepen(self.context, self.root, depth, line_count)
+            iterate(self.context, self.root, plan)
         else:
             with nogil:
-                deepen(self.context, self.root, depth, line_count)
+                iterate(self.context, self.root, plan)
         return self.finish()
-
-    def assist(self, int first_depth):
-        """Lazy SMP: searches the same position until stopped, only to fill the shared table."""
-        cdef int depth, last_depth = MAX_DEPTH
-        self.require(first_depth, True)
-        with nogil:
-            for depth in range(first_depth, last_depth + 1):
-                deepen(self.context, self.root, depth, 1)
 
     def prove_mate(self, int moves):
         """Makes a mate in that many moves the best line, if there is one."""
@@ -262,10 +202,10 @@ cdef class Worker:
         cdef Frame* frame = &context.frames[<int>LOOK_BACK]
         cdef Style style = Style(alpha_beta, refined, refined)
         cdef int index, place, score, alpha = -INFINITE
-        cdef Line* line
+        cdef RootMove* line
         self.require(depth, False)
         if context.net:
-            raise ValueError("the textbook searches do not keep a network's sums")
+            raise ValueError("the textbook searches do not keep a network's accumulator")
         with nogil:
             for index in range(self.root.count):
                 line = &self.root.lines[index]
@@ -296,7 +236,7 @@ cdef class Worker:
 
     def lines(self, int count):
         """The first lines as (score or None, depth, nodes spent, moves)."""
-        cdef Line* line
+        cdef RootMove* line
         cdef int index, ply
         cdef bint chess960 = self.context.chess960
         found = []
@@ -324,7 +264,7 @@ cdef class Worker:
     @property
     def hashfull(self):
         """How many of the table's first thousand slots this search has written."""
-        cdef Table* table = &self.context.table
+        cdef TranspositionTable* table = &self.context.table
         cdef Entry entry
         cdef int index, used = 0
         for index in range(<int>min(<uint64_t>1000, BUCKET_SIZE * table.bucket_count)):

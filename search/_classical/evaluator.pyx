@@ -4,32 +4,18 @@ cimport chesscore._machine.inlining
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from chesscore._bitboard cimport (
-    TABLES,
-    bishop_attacks,
-    diagonal_sliders,
-    piece_attacks,
-    pieces_of,
-    rook_attacks,
-    straight_sliders,
-)
+from chesscore._bitboard cimport pieces_of
 from chesscore._bits cimport (
     BISHOP,
     BLACK,
     DARK_SQUARES,
-    FILE_A,
-    FILE_H,
     KING,
     KNIGHT,
     PAWN,
     QUEEN,
     WHITE,
-    bit,
-    file_through,
-    lowest,
     pop_lowest,
     popcount,
-    relative_rank,
     several,
 )
 from chesscore._board.baseboard cimport position_of
@@ -66,7 +52,7 @@ cdef enum:
     SURE_WIN = 2000
 
 # Adds up weighted features for White minus Black. `counts`, if given, gets the features.
-cdef struct Tally:
+cdef struct FeatureSum:
     const Pair* weights
     int* counts
     Pair total
@@ -150,7 +136,7 @@ cdef int evaluate(
     const Model* model, const Position* position, Pair placement, PawnEntry* cache
 ) noexcept nogil:
     """Centipawns for the side to move. `cache` starts as PAWN_CACHE_SIZE zeroed entries."""
-    cdef Tally tally = Tally(&model.weights[0], NULL, placement)
+    cdef FeatureSum tally = FeatureSum(&model.weights[0], NULL, placement)
     cdef Bitboard white = pieces_of(position, PAWN, WHITE), black = pieces_of(position, PAWN, BLACK)
     cdef PawnEntry* entry
     if model.has_extras:
@@ -185,7 +171,7 @@ cdef void count_features(
     const Model* model, const Position* position, int* counts, Blend* blend
 ) noexcept nogil:
     """Fills in each of the WEIGHT_COUNT features, for White minus Black."""
-    cdef Tally tally = Tally(&model.weights[0], counts, 0)
+    cdef FeatureSum tally = FeatureSum(&model.weights[0], counts, 0)
     cdef PawnEntry entry
     memset(counts, 0, WEIGHT_COUNT * sizeof(int))
     count_placement(&tally, position)

@@ -1,7 +1,42 @@
 # The features that the classical evaluation counts. Part of evaluator.pyx.
 
+from chesscore._bitboard cimport (
+    TABLES,
+    Position,
+    bishop_attacks,
+    diagonal_sliders,
+    occupancy,
+    piece_attacks,
+    piece_on,
+    pieces_of,
+    rook_attacks,
+    straight_sliders,
+)
+from chesscore._bits cimport (
+    BISHOP,
+    BLACK,
+    DARK_SQUARES,
+    FILE_A,
+    FILE_H,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
+    Bitboard,
+    bit,
+    contains,
+    file_through,
+    lowest,
+    pop_lowest,
+    popcount,
+    relative_rank,
+    several,
+)
 
-cdef inline void add(Tally* tally, int color, int feature, int count) noexcept nogil:
+
+cdef inline void add(FeatureSum* tally, int color, int feature, int count) noexcept nogil:
     count = count if color else -count
     tally.total += count * tally.weights[feature]
     if tally.counts:
@@ -35,7 +70,7 @@ cdef inline int king_of(const Position* position, int color) noexcept nogil:
     return lowest(pieces_of(position, KING, color))
 
 
-cdef void count_placement(Tally* tally, const Position* position) noexcept nogil:
+cdef void count_placement(FeatureSum* tally, const Position* position) noexcept nogil:
     """What the search keeps up to date move by move instead."""
     cdef Bitboard squares = occupancy(position)
     cdef int square, color, piece
@@ -46,7 +81,7 @@ cdef void count_placement(Tally* tally, const Position* position) noexcept nogil
         add(tally, color, SQUARES + 64 * piece + (square if color else square ^ 56), 1)
 
 
-cdef inline void count_extras(Tally* tally, const Position* position) noexcept nogil:
+cdef inline void count_extras(FeatureSum* tally, const Position* position) noexcept nogil:
     cdef Bitboard front, pawns
     cdef int us
     for us in range(2):
@@ -60,7 +95,7 @@ cdef inline void count_extras(Tally* tally, const Position* position) noexcept n
 cdef void fill_pawn_entry(
     PawnEntry* entry, const Pair* weights, int* counts, const Position* position
 ) noexcept nogil:
-    cdef Tally tally = Tally(weights, counts, 0)
+    cdef FeatureSum tally = FeatureSum(weights, counts, 0)
     cdef Bitboard own, enemy, isolated, backward, exposed, connected, passed
     cdef int us
     entry.passed = 0
@@ -94,7 +129,8 @@ cdef inline void begin_attacks(Attacks* attacks, const Position* position, int u
 
 
 cdef inline void count_mobility(
-    Tally* tally, const Position* position, int us, int piece, Attacks* ours, const Attacks* theirs
+    FeatureSum* tally, const Position* position, int us, int piece, Attacks* ours,
+    const Attacks* theirs,
 ) noexcept nogil:
     cdef Bitboard pieces = pieces_of(position, piece, us), occupied = occupancy(position)
     cdef Bitboard reach, hits
@@ -119,7 +155,7 @@ cdef inline void count_mobility(
 
 
 cdef inline void count_king_safety(
-    Tally* tally, const Position* position, int us, const Attacks* ours, const Attacks* theirs
+    FeatureSum* tally, const Position* position, int us, const Attacks* ours, const Attacks* theirs
 ) noexcept nogil:
     """Our attack on their king."""
     cdef int king = king_of(position, us ^ 1), danger = ours.king_pressure
@@ -149,7 +185,7 @@ cdef inline void count_king_safety(
 
 
 cdef inline void count_threats_and_posts(
-    Tally* tally, const Position* position, int us, const Attacks* ours, const Attacks* theirs
+    FeatureSum* tally, const Position* position, int us, const Attacks* ours, const Attacks* theirs
 ) noexcept nogil:
     cdef Bitboard own = pieces_of(position, PAWN, us), enemy = pieces_of(position, PAWN, us ^ 1)
     cdef Bitboard targets = position.colors[us ^ 1] & ~enemy & ~position.pieces[<int>KING]
@@ -169,7 +205,7 @@ cdef inline void count_threats_and_posts(
 
 
 cdef inline void count_endgame(
-    Tally* tally, const Position* position, int us, Bitboard passed, const Attacks* theirs
+    FeatureSum* tally, const Position* position, int us, Bitboard passed, const Attacks* theirs
 ) noexcept nogil:
     cdef int our_king = king_of(position, us), their_king = king_of(position, us ^ 1), stop, rank
     cdef Bitboard stops = ahead(passed & position.colors[us], us)
@@ -195,7 +231,7 @@ cdef inline int chase(const Position* position, int hunter, int prey) noexcept n
 
 
 cdef inline void count_everything_else(
-    Tally* tally, const Position* position, const PawnEntry* entry
+    FeatureSum* tally, const Position* position, const PawnEntry* entry
 ) noexcept nogil:
     cdef Attacks attacks[2]
     cdef int us
@@ -210,7 +246,7 @@ cdef inline void count_everything_else(
 
 
 cdef inline void count_side_mobility(
-    Tally* tally, const Position* position, int us, Attacks* attacks
+    FeatureSum* tally, const Position* position, int us, Attacks* attacks
 ) noexcept nogil:
     count_mobility(tally, position, us, KNIGHT, &attacks[us], &attacks[us ^ 1])
     count_mobility(tally, position, us, BISHOP, &attacks[us], &attacks[us ^ 1])
@@ -219,7 +255,7 @@ cdef inline void count_side_mobility(
 
 
 cdef inline void count_side_plans(
-    Tally* tally, const Position* position, int us, const Attacks* attacks, Bitboard passed
+    FeatureSum* tally, const Position* position, int us, const Attacks* attacks, Bitboard passed
 ) noexcept nogil:
     count_king_safety(tally, position, us, &attacks[us], &attacks[us ^ 1])
     count_threats_and_posts(tally, position, us, &attacks[us], &attacks[us ^ 1])

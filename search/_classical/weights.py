@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from chesscore import PIECE_NAMES, PIECE_TYPES
-from chesscore._io.files import check_version, creating
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, check_version, creating
 from chesscore.search._classical.evaluator import TERMS, Evaluator
 
 BUILT_IN_WEIGHTS = Path(__file__).with_name("classical.json")

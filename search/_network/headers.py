@@ -3,8 +3,7 @@
 import struct
 from dataclasses import dataclass
 
-from chesscore._io.files import check_version
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, check_version
 
 _LAYOUT = struct.Struct("<16sIIQ")
 HEADER_SIZE = _LAYOUT.size

@@ -5,27 +5,24 @@ Playing uses integers only, so every level gives the same scores.
 
 cimport chesscore._machine.inlining
 from cpython.pycapsule cimport PyCapsule_New
-from libc.math cimport expf
 from libc.stdint cimport int16_t, int32_t, int64_t
 
 from chesscore._bitboard cimport Position, occupancy, piece_on
-from chesscore._bits cimport KING, PAWN, Bitboard, contains, pop_lowest, popcount
+from chesscore._bits cimport KING, PAWN, Bitboard, contains, pop_lowest
 from chesscore.search._network.layers cimport (
     CENTIPAWNS,
     INPUT_ONE,
     INPUTS,
     MAX_WIDTH,
     OUTPUT_ONE,
-    STAGES,
     WIDTH_STEP,
+    Accumulator,
     Kernel,
     Net,
-    Sums,
     input_for,
     stage_of,
     view_of,
 )
-from chesscore.search._network.record cimport Record, piece_code, read_record
 
 # Cython is told that these vectors are numbers, so + and - work at any width.
 cdef extern from * nogil:
@@ -72,8 +69,8 @@ cdef inline const int16_t* next_row(
 
 
 cdef void update(
-    const Net* net, const Position* earlier, const Sums* earlier_sums, const Position* position,
-    Sums* sums,
+    const Net* net, const Position* earlier, const Accumulator* earlier_accumulator,
+    const Position* position, Accumulator* accumulator,
 ) noexcept nogil:
     # Comparing the boards leaves no special case for castling, promotion or en passant.
     cdef Bitboard changed = 0, arrived, left
@@ -86,40 +83,42 @@ cdef void update(
     for color in range(2):
         view = view_of(position, color)
         if earlier and view_of(earlier, color) == view:
-            before = earlier_sums.values[color]
+            before = earlier_accumulator.values[color]
             arrived, left = changed & occupancy(position), changed & occupancy(earlier)
         else:
             before, arrived, left = net.rows + INPUTS * net.width, occupancy(position), 0
         while True:
             swap_rows(
                 net.width, before, next_row(net, position, color, view, &arrived),
-                next_row(net, earlier, color, view, &left), sums.values[color],
+                next_row(net, earlier, color, view, &left), accumulator.values[color],
             )
-            before = sums.values[color]
+            before = accumulator.values[color]
             if not arrived | left:
                 break
 
 
-cdef inline int32_t weigh(const int16_t* sums, const int16_t* weights, int count) noexcept nogil:
+cdef inline int32_t weigh(const int16_t* values, const int16_t* weights, int count) noexcept nogil:
     """Written so that compilers see a 16-bit dot product, which is one instruction."""
     cdef int32_t total = 0
     cdef int16_t clipped, product
     cdef int index
     for index in range(count & -WIDTH_STEP):
-        clipped = max(sums[index], <int16_t>0)
+        clipped = max(values[index], <int16_t>0)
         clipped = min(clipped, <int16_t>INPUT_ONE)
         product = clipped * weights[index]
         total += product * clipped
     return total
 
 
-cdef int output(const Net* net, const Position* position, const Sums* sums) noexcept nogil:
+cdef int output(
+    const Net* net, const Position* position, const Accumulator* accumulator
+) noexcept nogil:
     cdef int stage = stage_of(position), width = net.width, side, first
     cdef int64_t total = <int64_t>net.output_biases[stage] * INPUT_ONE
     for side in range(2):
         for first from 0 <= first < width by SAFE_TERMS:
             total += weigh(
-                &sums.values[position.turn ^ side][first],
+                &accumulator.values[position.turn ^ side][first],
                 net.outputs + (2 * stage + side) * width + first,
                 min(<int>SAFE_TERMS, width - first),
             )

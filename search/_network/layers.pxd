@@ -1,9 +1,9 @@
 # The efficiently updatable network: its layout, and the kernels' entry points.
 #
 # Each side sees the board from its own end, mirrored if need be so that its king is on files a to
-# d. Each piece on a square adds one row of weights to that side's sums. The sums are clipped to
-# 0..1 and squared, and the output weighs the mover's and then the opponent's, with a set of
-# weights for each stage of the game.
+# d. Each piece on a square adds one row of weights to that side's accumulator. Its values are
+# clipped to 0..1 and squared, and the output weighs the mover's and then the opponent's, with a
+# set of weights for each stage of the game.
 
 from libc.stdint cimport int16_t, int32_t
 
@@ -26,16 +26,18 @@ cdef struct Net:
     const int16_t* outputs  # [STAGES][2][width]
     const int32_t* output_biases  # [STAGES]
 
-cdef struct Sums:
+cdef struct Accumulator:
     int16_t values[2][MAX_WIDTH]  # by colour
 
 cdef struct Kernel:
-    # Works out `sums` from those of any other position, or afresh if `earlier` is NULL.
+    # Works out `accumulator` from that of any other position, or afresh if `earlier` is NULL.
     void (*update)(
-        const Net* net, const Position* earlier, const Sums* earlier_sums,
-        const Position* position, Sums* sums,
+        const Net* net, const Position* earlier, const Accumulator* earlier_accumulator,
+        const Position* position, Accumulator* accumulator,
     ) noexcept nogil
-    int (*output)(const Net* net, const Position* position, const Sums* sums) noexcept nogil
+    int (*output)(
+        const Net* net, const Position* position, const Accumulator* accumulator
+    ) noexcept nogil
     # Returns the squared error. `weights` are floats in the order of Net's, and so is `gradient`,
     # which is added to unless it is NULL.
     double (*learn)(

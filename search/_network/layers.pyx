@@ -57,8 +57,10 @@ cdef class Layers:
     def evaluate(self, Board board not None):
         """Centipawns for the side to move, worked out afresh."""
         cdef const Position* position = position_of(board)
-        cdef Sums sums
+        cdef Accumulator accumulator
         if popcount(pieces_of(position, KING, 0)) * popcount(pieces_of(position, KING, 1)) != 1:
             raise ValueError("each side must have one king")
-        self.kernel.update(&self.net, NULL, NULL, position, &sums)
-        return with_endgame_knowledge(position, self.kernel.output(&self.net, position, &sums))
+        self.kernel.update(&self.net, NULL, NULL, position, &accumulator)
+        return with_endgame_knowledge(
+            position, self.kernel.output(&self.net, position, &accumulator)
+        )

@@ -1,5 +1,20 @@
 # The network in floating point, forwards and backwards, for training. Part of kernel.pyx.
 
+from libc.math cimport expf
+
+from chesscore._bitboard cimport Position
+from chesscore._bits cimport Bitboard, pop_lowest, popcount
+from chesscore.search._network.layers cimport (
+    INPUTS,
+    MAX_WIDTH,
+    STAGES,
+    WIDTH_STEP,
+    input_for,
+    stage_of,
+    view_of,
+)
+from chesscore.search._network.record cimport Record, piece_code, read_record
+
 cdef struct Sample:
     int count  # of inputs, the bias among them
     int rows[2][33]  # where their weights start, for the mover and then the opponent

@@ -4,8 +4,7 @@ import zlib
 from pathlib import Path
 from typing import Self
 
-from chesscore._io.files import creating
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, creating
 from chesscore._machine.kernels import network_kernel
 from chesscore.search._network.headers import HEADER_SIZE, NETWORK_FILE
 from chesscore.search._network.layers import Layers, size_for

@@ -1,6 +1,6 @@
 # A scored position as training data holds it: 32 bytes. training/_data.py has the same layout.
 
-from libc.stdint cimport int8_t, int16_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, int8_t, uint16_t, uint8_t
 from libc.string cimport memset
 
 from chesscore._bitboard cimport Position, occupancy, piece_on, pieces_of

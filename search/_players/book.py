@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 from chesscore import Board, Move, polyglot
-from chesscore._io.position_files import StrPath, numbered_lines
+from chesscore._io.files import StrPath
+from chesscore._io.lines import numbered_lines
 
 MAX_LINE_PLIES = 200
 

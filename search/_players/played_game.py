@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from chesscore import COLORS, PAWN, Board, IllegalMoveError, Move, Piece, explain_move, pgn
+from chesscore._board.board import refereed_outcome
 from chesscore._explain.moves import side_name
 from chesscore._explain.positions import impossibilities
 from chesscore.pgn._reading import _QuietBuilder
@@ -31,12 +32,10 @@ class Ending(NamedTuple):
 
 def natural_end(board: Board) -> Ending | None:
     """Draws that a player could claim are claimed."""
-    if outcome := board.outcome():
-        reason = outcome.termination.name.lower().replace("_", " ")
-        return Ending(outcome.result(), reason.replace("seventyfive", "seventy-five"))
-    if board.is_fifty_moves():
-        return Ending("1/2-1/2", "fifty moves")
-    return Ending("1/2-1/2", "threefold repetition") if board.is_repetition(3) else None
+    if not (outcome := refereed_outcome(board)):
+        return None
+    reason = outcome.termination.name.lower().replace("_", " ")
+    return Ending(outcome.result(), reason.replace("seventyfive", "seventy-five"))
 
 
 def resignation(color: bool) -> Ending:
@@ -126,7 +125,7 @@ class PlayedGame:
             raise ValueError("the game is over")
         request = Request(self.board, Limits(depth=depth, time=seconds), callback=callback)
         request.start_clock()
-        return lambda: player._run(request), request.control.stop
+        return lambda: player._run(request), request.stopper.stop
 
     def pgn(self) -> str:
         game = pgn.Game.from_board(self.board)

@@ -81,9 +81,9 @@ class _Textbook(Player):
         deepest = request.limits.depth or self._limits.depth or style.depth
         result = unsearched(request.board, request.moves[0])
         if self._limits.time is not None:
-            request.control.stop_after(self._limits.time)
+            request.stopper.stop_after(self._limits.time)
         with self._busy:
-            worker.prepare(request.board, request.moves, request.control, True, 0)
+            worker.prepare(request.board, request.moves, request.stopper, True, 0)
             for depth in range(1 if style.refined else deepest, deepest + 1):
                 finished = worker.textbook(depth, style.margin, style.alpha_beta, style.refined)
                 if finished or not result.depth:

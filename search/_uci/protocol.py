@@ -195,7 +195,7 @@ class _Session:
             request = self.make_request(go)
         except ValueError as error:
             self.complain(error)
-        task = _Task(self.answer, request.control.stop if request else lambda: None)
+        task = _Task(self.answer, request.stopper.stop if request else lambda: None)
         task.request, task.pondering = request, "ponder" in go.flags
         task.endless = task.pondering or not (request and request.limits.is_finite)
         if not task.pondering:

@@ -6,8 +6,8 @@ import tempfile
 from typing import Any, NamedTuple
 
 from chesscore import Board, Move
-from chesscore._io.user_objects import command_words
-from chesscore._jobs.resources import Station
+from chesscore._io.commands import command_words
+from chesscore._jobs.resources import Resources
 from chesscore._values.score import PovScore
 from chesscore.engine import EngineError, EngineTerminatedError, Limit, SimpleEngine
 from chesscore.engine._process import Process, last_lines
@@ -75,8 +75,8 @@ def describe(side: Side) -> dict[str, Any]:
 
 
 class BuiltIn(Contestant):
-    def __init__(self, side: Side, station: Station) -> None:
-        self._side, self._station = side, station
+    def __init__(self, side: Side, resources: Resources) -> None:
+        self._side, self._resources = side, resources
         self._player: Player | None = None
 
     def new_game(self, seed: int, chess960: bool) -> None:
@@ -86,7 +86,7 @@ class BuiltIn(Contestant):
         assert self._player
         request = Request(board, limits)
         request.start_clock()
-        with self._station.stopping(request.control.stop):
+        with self._resources.stopping(request.stopper.stop):
             result = self._player._run(request)
         assert result.move
         return Reply(result.move, result.score if result.depth else None, result.depth)
@@ -95,11 +95,11 @@ class BuiltIn(Contestant):
 class Program(Contestant):
     """A UCI engine or a Python player, in a process that is started again after a failure."""
 
-    def __init__(self, side: Side, station: Station, timeout: float) -> None:
-        self._side, self._station, self._timeout = side, station, timeout
+    def __init__(self, side: Side, resources: Resources, timeout: float) -> None:
+        self._side, self._resources, self._timeout = side, resources, timeout
         self._engine: SimpleEngine | None = None
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        station.on_close(self._errors.close)
+        resources.on_close(self._errors.close)
         self._game = object()
 
     def _last_words(self) -> str:
@@ -118,7 +118,7 @@ class Program(Contestant):
                 f"and cannot be started: {error.strerror}"
             ) from None
         process.name = side.name or side.engine
-        self._station.on_close(process.kill)
+        self._resources.on_close(process.kill)
         try:
             engine = SimpleEngine(process, self._timeout)
             engine.configure(side.options)

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from chesscore import Board
-from chesscore._io.files import refuse_existing
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, refuse_existing
 from chesscore._jobs.journal import Journal, claim
-from chesscore._jobs.resources import Station
+from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import running
 from chesscore.search.matches._conditions import Adjudication, Control
 from chesscore.search.matches._contestants import (
@@ -74,15 +73,17 @@ class _Rules:
     seed: int
 
 
-def _play_pair(rules: _Rules, task: tuple[int, Board, list[Side]], station: Station) -> list[Any]:
+def _play_pair(
+    rules: _Rules, task: tuple[int, Board, list[Side]], resources: Resources
+) -> list[Any]:
     number, opening, sides = task
-    seated: dict[str | None, Contestant] = station.shared(threading.get_ident(), dict)
+    seated: dict[str | None, Contestant] = resources.shared(threading.get_ident(), dict)
 
     def seat(side: Side) -> Seat:
         if side.name not in seated:
             is_built_in = side.kind == "built-in"
             seated[side.name] = (
-                BuiltIn(side, station) if is_built_in else Program(side, station, rules.timeout)
+                BuiltIn(side, resources) if is_built_in else Program(side, resources, rules.timeout)
             )
         assert side.name and side.control
         return Seat(side.name, seated[side.name], side.control)

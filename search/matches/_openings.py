@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from chesscore import Board, pgn
-from chesscore._io.position_files import StrPath, read_positions
+from chesscore._io.files import StrPath
+from chesscore._io.position_files import read_positions
 from chesscore.search._evaluate import playable_copy
 from chesscore.search._players.book import built_in_book
 from chesscore.search._players.played_game import natural_end

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore import Board, Piece, SquareSet
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath
 from chesscore.search._network.headers import DATA_FILE, HEADER_SIZE
 from chesscore.search.training._samples import fill_targets
 

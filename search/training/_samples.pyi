@@ -6,7 +6,7 @@ from chesscore.search._classical.evaluator import Evaluator
 
 def quiet_record(board: Board, move: Move, result: int) -> bytes | None: ...
 def fill_targets(
-    data: NDArray[np.uint8], targets: NDArray[np.float32], lookahead: float, result_share: float
+    data: NDArray[np.uint8], out: NDArray[np.float32], lookahead: float, result_share: float
 ) -> int: ...
 def learn(
     kernel: object,

@@ -2,12 +2,12 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.math cimport exp, pow
-from libc.stdint cimport uint8_t, uintptr_t
 
 from chesscore._bitboard cimport Position, checkers_of
 from chesscore._bits cimport NO_MOVE, MoveCode, promotion_of
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
+from chesscore._machine.buffers cimport address_of
 from chesscore._position cimport is_capture, legal_move
 from chesscore._status cimport status_of
 from chesscore.search._classical.evaluator cimport WEIGHT_COUNT, Blend, Evaluator, count_features
@@ -20,10 +20,14 @@ cdef enum:
     LONGEST_GAP = 12  # plies between two records of one game
 
 
-cdef const Record* records_in(const uint8_t[::1] data, Py_ssize_t count) except NULL:
-    if not count or <size_t>data.shape[0] != count * sizeof(Record) or <uintptr_t>&data[0] % 8:
-        raise ValueError(f"expected {count} whole, aligned records")
-    return <const Record*>&data[0]
+cdef const Record* records_in(view, Py_ssize_t count) except NULL:
+    return <const Record*>address_of(view, count * sizeof(Record), 8, False)
+
+
+cdef float* floats_in(view, Py_ssize_t count, bint writes) except NULL:
+    if view.format != "f":
+        raise TypeError("expected an array of float32")
+    return <float*>address_of(view, count * sizeof(float), sizeof(float), writes)
 
 
 def quiet_record(Board board not None, move, int result):
@@ -42,16 +46,15 @@ def quiet_record(Board board not None, move, int result):
     return (<char*>&record)[:sizeof(Record)]
 
 
-def fill_targets(
-    const uint8_t[::1] data not None, float[::1] targets not None, double lookahead,
-    double result_share,
-):
+def fill_targets(data, out, double lookahead, double result_share):
     """White's expected score for each record. Returns the first unsound one's index, or -1.
 
     The search's scores are blended backwards through each game, as in TD(lambda): a position keeps
     `lookahead` of the next ply's value, and the last position looks ahead to the result.
     """
-    cdef Py_ssize_t count = targets.shape[0], index, unsound = -1
+    data, out = memoryview(data), memoryview(out)
+    cdef Py_ssize_t count = len(out), index, unsound = -1
+    cdef float* targets = floats_in(out, count, True)
     cdef const Record* records = records_in(data, count)
     cdef const Record* record
     cdef Position position
@@ -76,40 +79,35 @@ def fill_targets(
     return unsound
 
 
-def learn(
-    kernel, int width, const float[::1] weights not None, float[::1] gradient,
-    const uint8_t[::1] data not None, const float[::1] targets not None,
-):
+def learn(kernel, int width, weights, gradient, data, targets):
     """The records' summed squared error. Its gradient is added to `gradient`, if that is given."""
-    cdef const Kernel* native = <Kernel*>PyCapsule_GetPointer(kernel, "chesscore.search kernel")
-    cdef const Record* records = records_in(data, targets.shape[0])
-    cdef Py_ssize_t size = (INPUTS + 1 + 2 * STAGES) * width + STAGES
-    cdef double loss
     size_for(width)
-    if weights.shape[0] != size or gradient is not None and gradient.shape[0] != size:
-        raise ValueError(f"expected {size} weights")
-    cdef float* slopes = NULL if gradient is None else &gradient[0]
+    weights, data, targets = memoryview(weights), memoryview(data), memoryview(targets)
+    gradient = None if gradient is None else memoryview(gradient)
+    cdef const Kernel* native = <Kernel*>PyCapsule_GetPointer(kernel, "chesscore.search kernel")
+    cdef Py_ssize_t size = (INPUTS + 1 + 2 * STAGES) * width + STAGES, count = len(targets)
+    cdef const Record* records = records_in(data, count)
+    cdef const float* values = floats_in(weights, size, False)
+    cdef const float* wanted = floats_in(targets, count, False)
+    cdef float* slopes = NULL if gradient is None else floats_in(gradient, size, True)
+    cdef double loss
     with nogil:
-        loss = native.learn(width, &weights[0], slopes, records, &targets[0], targets.shape[0])
+        loss = native.learn(width, values, slopes, records, wanted, count)
     return loss
 
 
-def fill_features(
-    Evaluator evaluator not None, const uint8_t[::1] data not None, float[:, ::1] counts not None,
-    float[:, ::1] blends not None,
-):
+def fill_features(Evaluator evaluator not None, data, counts, blends):
     """The classical features of each record, and its middlegame and endgame shares."""
-    cdef const Record* records = records_in(data, counts.shape[0])
+    data, counts, blends = memoryview(data), memoryview(counts), memoryview(blends)
+    cdef Py_ssize_t count = len(counts), index, feature
+    cdef const Record* records = records_in(data, count)
+    cdef float* rows = floats_in(counts, count * WEIGHT_COUNT, True)
+    cdef Blend* shares = <Blend*>floats_in(blends, count * 2, True)
     cdef int found[WEIGHT_COUNT]
     cdef Position position
-    cdef Blend blend
-    cdef Py_ssize_t index, feature
-    if counts.shape[1] != WEIGHT_COUNT or blends.shape[0] != len(counts) or blends.shape[1] != 2:
-        raise ValueError("the arrays have the wrong shape")
     with nogil:
-        for index in range(counts.shape[0]):
+        for index in range(count):
             if read_record(&records[index], &position):
-                count_features(&evaluator.model, &position, found, &blend)
-                blends[index, 0], blends[index, 1] = blend.early, blend.late
+                count_features(&evaluator.model, &position, found, &shares[index])
                 for feature in range(WEIGHT_COUNT):
-                    counts[index, feature] = found[feature]
+                    rows[index * WEIGHT_COUNT + feature] = found[feature]

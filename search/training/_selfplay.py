@@ -8,13 +8,12 @@ import random
 from pathlib import Path
 
 from chesscore import Board
-from chesscore._io.files import refuse_existing
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, refuse_existing
 from chesscore._jobs.journal import Journal, claim
-from chesscore._jobs.resources import Station
+from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.memory import allocate_table
-from chesscore.search._alphabeta.worker import MAX_GAME_LENGTH, Control, Worker
+from chesscore.search._alphabeta.worker import MAX_GAME_LENGTH, Stopper, Worker
 from chesscore.search._classical.weights import Weights
 from chesscore.search._evaluate import NativeEvaluation, fingerprint, native_form, resolve
 from chesscore.search._network.network_file import Network
@@ -45,15 +44,15 @@ def _random_opening(rng: random.Random) -> Board:
             return board
 
 
-def _play_games(games: _Games, task: int, station: Station) -> bytes:
+def _play_games(games: _Games, task: int, resources: Resources) -> bytes:
     rng = random.Random(f"{games.seed} {task}")
     table = allocate_table(min(64, 1 + games.nodes // _NODES_PER_MB))
-    worker, control = Worker(native_form(games.evaluation), table), Control()
+    worker, stopper = Worker(native_form(games.evaluation), table), Stopper()
     played: list[bytes] = []
-    with station.stopping(control.stop):
-        while len(played) < GAMES_PER_TASK and not control.stopped:
+    with resources.stopping(stopper.stop):
+        while len(played) < GAMES_PER_TASK and not stopper.stopped:
             board = _random_opening(rng)
-            worker.prepare(board, board.legal_moves, control, False, 0)
+            worker.prepare(board, board.legal_moves, stopper, False, 0)
             # A lopsided opening gives nothing, and counts only now and then, so that even an
             # evaluation that finds all of them lopsided comes to an end.
             records = worker.play_out(games.nodes, rng.random() < _PLAYED_OUT_SHARE)

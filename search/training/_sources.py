@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore import pgn
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath
 from chesscore.search.training._data import (
     RECORD,
     Floats,

@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from chesscore._io.extras import import_extra
-from chesscore._io.files import creating, refuse_existing
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath, creating, refuse_existing
 from chesscore._jobs.running import Progress
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._evaluate import fingerprint

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore._io.extras import import_extra
-from chesscore._io.position_files import StrPath
+from chesscore._io.files import StrPath
 from chesscore._jobs.running import Progress
 from chesscore.search._classical.evaluator import TERMS, Evaluator
 from chesscore.search._classical.weights import MAX_WEIGHT, Weights

@@ -113,27 +113,35 @@ def test_an_argument_that_changes_the_board_while_it_is_read():
     assert board == Board(None)
 
 
-def test_a_finaliser_that_empties_the_history_during_a_call():
-    board = Board()
+@pytest.mark.parametrize("method", ["copy", "root", "__reduce__"])
+def test_a_finaliser_that_empties_the_history_during_a_call(method):
+    finalised = []
+
+    class Collecting(Board):
+        def __init__(self, fen=chesscore.STARTING_FEN):
+            gc.collect(0)
+            super().__init__(fen)
 
     class Cycle:
         def __del__(self):
             board.__setstate__(Board().__reduce__()[2])
+            finalised.append(True)
 
-    thresholds = gc.get_threshold()
+    board, thresholds = Collecting(), gc.get_threshold()
+    call = getattr(board, method)
+    for _ in range(30):
+        board.push(Move.null())
+    gc.collect()
+    cycle = Cycle()
+    cycle.itself = cycle
+    del cycle
     try:
-        for call in (board.copy, board.root, board.san_stack, board.__reduce__) * 20:
-            for _ in range(30):
-                board.push(Move.null())
-            cycle = Cycle()
-            cycle.itself = cycle
-            gc.set_threshold(1)
-            del cycle
-            call()
-            gc.set_threshold(*thresholds)
-            assert_coherent(board)
+        gc.set_threshold(1)
+        before, _, after = bool(finalised), call(), bool(finalised)
     finally:
         gc.set_threshold(*thresholds)
+    assert (before, after) == (False, True)
+    assert_coherent(board)
 
 
 def test_several_threads_on_one_board():

@@ -7,7 +7,7 @@ import pytest
 from support import KIWIPETE, SAMPLES, arbitrary_boards, line_count, start_command, wait_until
 
 from chesscore import Board, perft
-from chesscore._jobs import resources as _station
+from chesscore._jobs import resources as _resources
 from chesscore._jobs import running as _jobs
 from chesscore._jobs.journal import Journal
 from chesscore.perft._deep import split
@@ -93,11 +93,13 @@ def test_a_scheduler_that_is_not_there(chesscore_command, monkeypatch):
 
 
 def test_a_worker_lets_go_of_a_job_whose_driver_has_vanished(monkeypatch):
-    monkeypatch.setattr(_station, "IDLE_SECONDS", 0.01)
+    monkeypatch.setattr(_resources, "IDLE_SECONDS", 0.01)
     closed = []
-    _station.run_at_station("job", lambda task, here: here.on_close(lambda: closed.append(task)), 7)
+    _resources.run_with_resources(
+        "job", lambda task, here: here.on_close(lambda: closed.append(task)), 7
+    )
     wait_until(lambda: closed == [7])
-    assert "job" not in _station._stations
+    assert "job" not in _resources._by_job
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import chesscore
 from chesscore import Board, search
 from chesscore._machine.kernels import available_kernels, network_kernel
 from chesscore._machine.memory import allocate_table
-from chesscore.search._alphabeta.worker import TECHNIQUES, Control, Worker
+from chesscore.search._alphabeta.worker import TECHNIQUES, Stopper, Worker
 from chesscore.search._network.layers import Layers
 
 NETWORK_SAMPLE, WEIGHTS_SAMPLE = SAMPLES / "toy-format-1.net", SAMPLES / "weights-format-1.json"
@@ -58,9 +58,9 @@ def test_updating_gives_what_starting_afresh_does(kernel):
         for evaluation in (layers, layers.evaluate):
             worker = Worker(evaluation, allocate_table(1))
             worker.prepare(
-                board, board.legal_moves, Control(), True, TECHNIQUES["correction history"]
+                board, board.legal_moves, Stopper(), True, TECHNIQUES["correction history"]
             )
-            assert all(worker.deepen(depth, 1) for depth in range(1, 7))
+            assert worker.iterate(1, 6, 1)
             found.append((worker.nodes, worker.lines(1)))
         assert found[0] == found[1]
 

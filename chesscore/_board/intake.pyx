@@ -1,6 +1,7 @@
-"""Taking a caller's board for long work."""
+"""Taking a position from a caller: a private copy of a board, or a FEN of either kind."""
 
 from chesscore._board.board cimport Board, copy_state
+from chesscore._position cimport settle_as_either
 
 
 def snapshot(board):
@@ -10,3 +11,10 @@ def snapshot(board):
     cdef Board copy = Board.__new__(Board)
     copy_state(copy, board, 0)
     return copy
+
+
+def board_from_fen(fen, bint chess960=False):
+    """Chess960 if that is declared, or if the castling rights need it."""
+    cdef Board board = Board(fen)
+    board.is_chess960 = settle_as_either(&board.setup, chess960)
+    return board

@@ -1,0 +1,52 @@
+# The static value of a frame, by network, weights or a user's function. Part of worker.pyx.
+
+from libc.math cimport lround
+
+from chesscore._bitboard cimport Position
+from chesscore._bits cimport rarely
+from chesscore._board.board cimport Board, board_at
+from chesscore.search._classical.evaluator cimport MAX_EVALUATION, evaluate, with_endgame_knowledge
+
+
+cdef int call_evaluation(Context* context, const Position* position) noexcept with gil:
+    cdef Board board
+    cdef double value
+    context.next_poll = context.nodes  # a function may take any time
+    try:
+        board = board_at(position, context.chess960)  # the function's own, to change or keep
+        result = (<Worker>context.worker).evaluation(board)
+        try:
+            value = result
+        except TypeError:
+            raise TypeError(f"evaluate returned {result!r}, not a number of centipawns") from None
+        if value != value:
+            raise ValueError("evaluate returned NaN, not a number of centipawns")
+        return lround(max(-<double>MAX_EVALUATION, min(<double>MAX_EVALUATION, value)))
+    except BaseException as error:
+        fail(context, error)
+        return 0
+
+
+cdef inline void update_accumulator(Context* context, Frame* frame) noexcept nogil:
+    """From the parent's, which `look_up_later` has seen to."""
+    if not frame.has_accumulator:
+        context.kernel.update(
+            context.net, &frame[-1].position, &context.accumulators[frame.ply - 1], &frame.position,
+            &context.accumulators[frame.ply],
+        )
+        frame.has_accumulator = True
+
+
+cdef inline int consult_network(Context* context, const Frame* frame) noexcept nogil:
+    return with_endgame_knowledge(
+        &frame.position,
+        context.kernel.output(context.net, &frame.position, &context.accumulators[frame.ply]),
+    )
+
+
+cdef inline int evaluate_frame(Context* context, const Frame* frame) noexcept nogil:
+    if context.net:
+        return consult_network(context, frame)
+    if rarely(context.calls_python):
+        return 0 if context.aborted else call_evaluation(context, &frame.position)
+    return evaluate(context.model, &frame.position, frame.placement, context.pawn_cache)
