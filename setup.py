@@ -20,7 +20,7 @@ PACKAGES = {
     ".".join([package, *marker.parent.relative_to(root).parts]): marker.parent
     for package, root in PROJECT["tool"]["setuptools"]["package-dir"].items()
     for marker in sorted(Path(root).rglob("__init__.py"))
-    if "alias-path" not in marker.parts
+    if "stand-in" not in marker.parts
 }
 DECLARATIONS = Path("build/pxd")
 SANITIZE = os.environ.get("CHESSCORE_SANITIZE") == "1"
@@ -47,9 +47,12 @@ if SANITIZE:
 # build; the second has loops that need unrolling or vectors.
 OPTIMISATION = {
     **dict.fromkeys("cpu geometry intake layers packing piece".split(), "-O1"),
-    **dict.fromkeys("_actions _hash _nodes _parser _samples _splitting _start".split(), "-O1"),
-    **dict.fromkeys("board fen kernel _bitboard _lanes _lexer _store _walk".split(), "-O3"),
+    **dict.fromkeys("_actions _hash _nodes _samples _splitting _start".split(), "-O1"),
+    **dict.fromkeys("board fen kernel _bitboard _lanes _store _walk".split(), "-O3"),
+    # Their rare paths must stay out of line, or every token pays for saving their registers.
+    **dict.fromkeys("_lexer _walker".split(), "-O3 -fno-inline-functions-called-once"),
 }
+PATCHABLE = ["baseboard", "board", "move", "piece"]  # their classes must be heap types
 
 # Only the kernels are built per processor level, so a wheel built anywhere runs anywhere.
 # chesscore/_machine/cpu.pyx must test every instruction set named here.
@@ -104,7 +107,9 @@ def translate() -> list[Extension]:
 
 def builds_of(module: Extension) -> Iterator[Extension]:
     package, _, stem = module.name.rpartition(".")
-    flags = [OPTIMISATION.get(stem, "-O2"), *COMPILE_FLAGS]
+    flags = [*OPTIMISATION.get(stem, "-O2").split(), *COMPILE_FLAGS]
+    if stem in PATCHABLE:
+        flags.append("-DCYTHON_USE_TYPE_SPECS=1")
     for level, level_flags in KERNELS.get(module.name, {"": []}).items():
         name, source = module.name, Path(module.sources[0])
         if level:

@@ -94,8 +94,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def score_cells(score: "Score") -> list[str]:
     low, high = score.elo_bounds
     record = f"{score.games} (+{score.wins} ={score.draws} -{score.losses})"
-    if not score.share_error:
-        return [record, f"{score.share:.0%}", "no interval: every pair alike"]
     return [
         record,
         f"{score.share:.1%} ±{100 * score.share_error:.1f}",

@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 
 from chesscore import perft
 from chesscore.search import matches, training
-from chesscore.search.training._data import keep_records
+from chesscore.search.training._data import data_header
 
 COMMAND = [sys.executable, "-P", "-m", "chesscore"]
 TRAINING_POSITIONS = 40_000_000
@@ -68,11 +68,10 @@ def training_speed() -> list[str]:
         games, data = Path(folder, "games.data"), Path(folder, "large.data")
         training.selfplay(games, 1000, nodes=30, threads=2)
         million = np.resize(training.read_data(games), 1_000_000)
-        with data.open("w+b", buffering=0) as file:
-            keep_records(file, 0)
+        with data.open("wb") as file:
+            file.write(data_header(TRAINING_POSITIONS))
             for _ in range(TRAINING_POSITIONS // len(million)):
                 file.write(million.tobytes())
-            keep_records(file, TRAINING_POSITIONS)
         arguments = ["train", str(data), "-o", f"{folder}/a.net", "--epochs", "1", "--threads", "2"]
         output = subprocess.check_output([*COMMAND, *arguments, "--json"])
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10

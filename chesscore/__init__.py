@@ -18,7 +18,10 @@ from chesscore._board.board import Board as Board
 from chesscore._board.board import LegalMoveGenerator as LegalMoveGenerator
 from chesscore._board.board import PseudoLegalMoveGenerator as PseudoLegalMoveGenerator
 from chesscore._board.hints import *
+from chesscore._board.private_helpers import *
 from chesscore._explain.moves import explain_move as explain_move
+from chesscore._switch import install as install
+from chesscore._switch import load_ipython_extension as load_ipython_extension
 from chesscore._values.constants import *
 from chesscore._values.errors import *
 from chesscore._values.geometry import *

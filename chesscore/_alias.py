@@ -1,52 +1,39 @@
-"""Makes the name ``chess`` mean chesscore. Only ``chesscore run`` brings this about."""
+"""Makes the name ``chess`` mean chesscore. Only the stand-in package imports this."""
 
-import importlib
+import os
 import sys
-from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
-from pathlib import Path
 from types import ModuleType
 
 import chesscore
-from chesscore._values.pickling import PythonChessBoardState
+from chesscore._board import private_helpers
+from chesscore._moved import Aliases
 
 API_VERSION = "2.0.0"  # the python-chess release whose behaviour chesscore follows
 OUR_SUBMODULES = {"engine", "pgn", "polyglot", "svg", "variant"}
 
 
-class SubmoduleFinder:
+class SubmoduleFinder(Aliases):
     """Answers ``import chess.name`` with our module, or else the user's python-chess's."""
 
-    def __init__(self, python_chess: list[str]) -> None:
-        self.python_chess = python_chess
+    def __init__(self, has_python_chess: bool) -> None:
+        super().__init__({f"chess.{name}": f"chesscore.{name}" for name in OUR_SUBMODULES})
+        self._has_python_chess = has_python_chess
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        package, _, submodule = name.partition(".")
-        if package != "chess" or not submodule:
-            return None
-        if submodule in OUR_SUBMODULES:
-            return ModuleSpec(name, self)  # type: ignore[arg-type]
-        if not self.python_chess:
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        spec = super().find_spec(name, path)
+        if not spec and name.startswith("chess.") and not self._has_python_chess:
             raise ModuleNotFoundError(
                 f"chesscore has no {name}, and python-chess, from which it would be loaded, "
-                "is not installed: pip install chess",
+                "is not installed: pip install --ignore-installed chess",
                 name=f"python-chess's {name}",  # `from chess import x` hides errors named chess.x
             )
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        ours = module.__name__.replace("chess", "chesscore", 1)
-        sys.modules[module.__name__] = importlib.import_module(ours)
+        return spec
 
 
-def _find_python_chess(alias_folder: Path) -> list[str]:
-    elsewhere = [entry for entry in sys.path if Path(entry).resolve() != alias_folder.resolve()]
-    spec = PathFinder.find_spec("chess", elsewhere)
+def _find_python_chess(stand_in: str) -> list[str]:
+    ours = os.path.realpath(os.path.dirname(os.path.dirname(stand_in)))
+    spec = PathFinder.find_spec("chess", [at for at in sys.path if os.path.realpath(at) != ours])
     return list(spec.submodule_search_locations or []) if spec and spec.origin else []
 
 
@@ -54,9 +41,8 @@ def become_chess(package: ModuleType) -> None:
     """Fills the stand-in ``chess`` package with chesscore's own objects."""
     names = vars(package)
     for name, value in vars(chesscore).items():
-        if not name.startswith("_") and not isinstance(value, ModuleType):
+        if name in private_helpers.__all__ or not (name[0] == "_" or isinstance(value, ModuleType)):
             names[name] = value
     names["__version__"] = API_VERSION
-    names["_BoardState"] = PythonChessBoardState
-    names["__path__"] = _find_python_chess(Path(names["__file__"]).parents[1])
-    sys.meta_path.insert(0, SubmoduleFinder(names["__path__"]))
+    names["__path__"] = _find_python_chess(names["__file__"])
+    sys.meta_path.insert(0, SubmoduleFinder(bool(names["__path__"])))

@@ -2,7 +2,7 @@
 
 from chesscore cimport _bitboard, _bits, _position
 from chesscore._board.baseboard cimport position_of
-from chesscore._board.board cimport Board
+from chesscore._board.board cimport Board, require_standard_rules
 from chesscore._values.move cimport SHARED_MOVES, shared_move, spoken
 
 assert sizeof(_bitboard.Position) <= sizeof(Position) and <int>_bitboard.MAX_MOVES <= <int>MAX_MOVES
@@ -15,6 +15,7 @@ cdef inline _bitboard.Position* opened(const Position* position) noexcept nogil:
 cdef int read_board(object board, Position* position) except -1:
     if not isinstance(board, Board):
         raise TypeError(f"expected a chesscore.Board, not {type(board).__name__}")
+    require_standard_rules(board)
     opened(position)[0] = position_of(<Board>board)[0]
     return 0
 

@@ -1,25 +1,32 @@
 """The ``chesscore`` command."""
 
+import contextlib
+import errno
 import importlib
+import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 import click
 
 import chesscore
 from chesscore._io.extras import MissingExtraError
+from chesscore._io.files import NOTES
 
 __all__ = ["main"]
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+TERMINATED = 143
 
 # Each lives in the module of its name, which is loaded only when it is needed.
 _COMMANDS = """
     play web show analyse solve verify perft debug suite
-    match selfplay tune train pgn book bench run
+    match selfplay tune train pgn book bench run enable disable
 """.split()
 
 
@@ -48,10 +55,30 @@ def _refuse(cause: str) -> NoReturn:
     sys.exit(BAD_INPUT)
 
 
+@contextlib.contextmanager
+def _as_a_program() -> Iterator[None]:
+    """Notes go to standard error, and SIGTERM tidies up as Ctrl-C does."""
+    notes = logging.StreamHandler(sys.stderr)
+    notes.setFormatter(logging.Formatter("note: %(message)s"))
+    with contextlib.ExitStack() as undo:
+        NOTES.addHandler(notes)
+        undo.callback(NOTES.removeHandler, notes)
+        if threading.current_thread() is threading.main_thread():
+            usual = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+            undo.callback(signal.signal, signal.SIGTERM, usual)
+        yield
+
+
+def _abandon_output() -> None:
+    """Python would try to flush it again on leaving, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Runs a command and exits. Bad input gets one line on standard error."""
     try:
-        status = _chesscore.main(arguments, prog_name="chesscore", standalone_mode=False)
+        with _as_a_program():
+            status = _chesscore.main(arguments, prog_name="chesscore", standalone_mode=False)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
@@ -61,9 +88,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except (click.Abort, KeyboardInterrupt):
         status = INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()
         status = 1
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT) and not error.filename:
+            _abandon_output()  # every other output names itself
+            error.filename = "standard output"
         _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except (ValueError, OverflowError, MemoryError, MissingExtraError) as error:
         _refuse(str(error))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import click
 
 from chesscore import pgn, polyglot
+from chesscore._io.writing import refuse_overlap
 from chesscore.cli import _options
-from chesscore.cli._game_files import chosen_blocks, tag_filter
+from chesscore.cli._game_files import chosen_blocks
 from chesscore.cli._output import print_json
 from chesscore.pgn._reading import build_game
 
@@ -31,10 +32,11 @@ def command(
     as_json: bool,
 ) -> None:
     """Build a Polyglot opening book from PGN files. Games with errors are named and skipped."""
+    refuse_overlap([output], files)
     counts = {"games": 0, "skipped": 0}
 
     def games() -> Iterator[pgn.Game]:
-        for block, chosen in chosen_blocks(files, encoding, tag_filter(where)):
+        for block, chosen in chosen_blocks(files, encoding, where):
             for index in chosen:
                 game = build_game(block.forgiving(), index, quiet=True)
                 counts["skipped" if game.errors else "games"] += 1

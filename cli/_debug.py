@@ -19,6 +19,7 @@ from chesscore.cli._output import job_progress, print_json
 @click.option(
     "--timeout", default=30.0, show_default=True, metavar="SECONDS", help="For an answer."
 )
+@_options.encoding_option
 @_options.chess960_option
 @_options.json_option
 def command(
@@ -30,6 +31,7 @@ def command(
     depth: int | None,
     timeout: float,
     chess960: bool,
+    encoding: str | None,
     as_json: bool,
 ) -> int:
     """Find the fault in another move generator.
@@ -43,7 +45,13 @@ def command(
         positions = _options.set_up_board(STARTING_FEN if fen is None else fen, moves, chess960)
     with job_progress("Comparing") as progress:
         report = perft.debug(
-            engine, positions, depth=depth, protocol=protocol, timeout=timeout, progress=progress
+            engine,
+            positions,
+            depth=depth,
+            protocol=protocol,
+            timeout=timeout,
+            encoding=encoding,
+            progress=progress,
         )
     if as_json:
         print_json({"ok": report.ok, **dataclasses.asdict(report)})

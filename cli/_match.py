@@ -49,6 +49,8 @@ def _print_text(standings: matches.Standings, sprt: matches.Sprt | None) -> None
             f"SPRT [{sprt.elo0:g}, {sprt.elo1:g}]: LLR {sprt.llr(standings.score):.2f} "
             f"({sprt.bounds[0]:.2f}, {sprt.bounds[1]:.2f}), {verdict[standings.verdict]}"
         )
+    if standings.repeats:
+        click.echo(f"Not counted: {standings.repeats} games that repeated earlier ones")
     if forfeits := [game for game in standings.games if game.is_forfeit]:
         click.echo(f"Forfeits: {len(forfeits)}")
     for game in forfeits[:_FORFEITS_SHOWN]:
@@ -72,7 +74,8 @@ def _as_json(standings: matches.Standings, sprt: matches.Sprt | None) -> dict[st
     ]
     test = sprt and {**vars(sprt), "llr": sprt.llr(standings.score), "verdict": standings.verdict}
     games = [{k: v for k, v in vars(game).items() if k != "pgn"} for game in standings.games]
-    return {"pairings": pairings, "points": standings.points(), "sprt": test, "games": games}
+    totals = {"points": standings.points(), "sprt": test, "repeats": standings.repeats}
+    return {"pairings": pairings, **totals, "games": games}
 
 
 def _adjudication(usual: bool, settings: tuple[str, ...]) -> matches.Adjudication | None:
@@ -106,6 +109,7 @@ def _adjudication(usual: bool, settings: tuple[str, ...]) -> matches.Adjudicatio
 @click.option("--concurrency", default=1, show_default=True, metavar="N", help="Games at once.")
 @click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Without a clock.")
 @click.option("--pgn", metavar="FILE", help="Write every game here.")
+@_options.encoding_option
 @_options.seed_option
 @_options.journal_option
 @_options.scheduler_option

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import functools
 import logging
 import re
 
@@ -7,13 +8,18 @@ import click
 
 from chesscore import STARTING_FEN, Board
 from chesscore._board.intake import board_from_fen
+from chesscore._io.extras import import_extra
 
 
 def _quieten_dask(context: click.Context, _: click.Parameter, address: str | None) -> str | None:
     """It logs tracebacks when it loses its scheduler, which the job reports in one line."""
     if address is not None:
-        logging.disable(logging.ERROR)
-        context.call_on_close(lambda: logging.disable(logging.NOTSET))
+        import_extra("distributed", "cluster")
+        for name in list(logging.root.manager.loggerDict):
+            if name.startswith(("distributed", "tornado", "asyncio")):
+                logger = logging.getLogger(name)
+                context.call_on_close(functools.partial(logger.setLevel, logger.level))
+                logger.setLevel(logging.CRITICAL)
     return address
 
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO
 
 import click
 from rich import box
@@ -12,11 +13,17 @@ from rich.progress import Progress
 from rich.table import Column, Table
 from rich.text import Text
 
+from chesscore._io.writing import creating_text
 from chesscore._values.score import Score
 
 
 def print_json(result: object) -> None:
     click.echo(json.dumps(result))
+
+
+def text_output(path: str, force: bool) -> contextlib.AbstractContextManager[IO[bytes]]:
+    """A new file, or standard output for ``-``."""
+    return contextlib.nullcontext(sys.stdout.buffer) if path == "-" else creating_text(path, force)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:

@@ -1,6 +1,7 @@
 """``chesscore pgn``"""
 
 import contextlib
+import json
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
@@ -10,13 +11,14 @@ from typing import IO
 import click
 import numpy as np
 
-from chesscore._io.files import creating
+from chesscore._io.writing import creating, refuse_overlap
 from chesscore.batch import Boards
 from chesscore.cli import _options
-from chesscore.cli._game_files import chosen_blocks, tag_filter
-from chesscore.cli._output import print_json, rate
+from chesscore.cli._game_files import chosen_blocks
+from chesscore.cli._output import rate, text_output
 from chesscore.pgn._mainlines import Mainlines
 from chesscore.pgn._reading import errors_of
+from chesscore.pgn._splitting import Block
 
 ARRAYS_VERSION = 1
 POSITIONS_PER_FILE = 1 << 17
@@ -31,28 +33,32 @@ class Counts:
     bad_games: int = 0
     errors: list[str] = field(default_factory=list)
 
+    def add(self, mainlines: Mainlines) -> None:
+        self.games += len(mainlines.block)
+        self.matching += mainlines.game_count + len(mainlines.bad_games)
+        self.moves += mainlines.move_count
+        self.bad_games += len(mainlines.bad_games)
+        for index in mainlines.bad_games:
+            if len(self.errors) < MOST_ERRORS_LISTED:
+                self.errors += errors_of(mainlines.block, index)
+        del self.errors[MOST_ERRORS_LISTED:]
 
-def _checked(
-    files: tuple[str, ...], encoding: str | None, where: tuple[str, ...], counts: Counts
-) -> Iterator[tuple[Mainlines, list[int]]]:
-    """The main lines and the indices of the sound games that match."""
-    for block, chosen in chosen_blocks(files, encoding, tag_filter(where)):
-        mainlines = Mainlines(block, chosen)
-        # Only a game with variations has moves that reading its main line has not checked.
-        doubtful = {*mainlines.bad_games, *(i for i in chosen if b"(" in block.text(i))}
-        faults = {
-            index: errors for index in sorted(doubtful) if (errors := errors_of(block, index))
-        }
-        sound = [index for index in chosen if index not in faults]
-        if faults:
-            mainlines = Mainlines(block, sound)
-        counts.games += len(block)
-        counts.matching += len(chosen)
-        counts.moves += mainlines.move_count
-        counts.bad_games += len(faults)
-        counts.errors += [error for errors in faults.values() for error in errors]
-        del counts.errors[MOST_ERRORS_LISTED:]
-        yield mainlines, sound
+    def report(self, seconds: float, filtered: bool, as_json: bool, to_errors: bool) -> None:
+        if as_json:
+            click.echo(json.dumps({**asdict(self), "seconds": seconds}), err=to_errors)
+            return
+        matching = f", {self.matching:,} matching" if filtered else ""
+        summary = (
+            f"{self.games:,} games{matching}, {self.bad_games:,} with errors; "
+            f"{self.moves:,} main-line moves; {rate(self.games, seconds)} games a second."
+        )
+        click.echo("\n".join([*self.errors, summary]), err=to_errors)
+
+
+def _standing_alone(block: Block, index: int) -> str:
+    """A game's text, with a result if it had none, so that it cannot run into the next."""
+    text = block.text(index).strip()
+    return f"{text}\n\n" if block.has_result(index) else f"{text}\n*\n\n"
 
 
 def _write_arrays(boards: Boards, file: IO[bytes]) -> None:
@@ -86,41 +92,41 @@ def command(
     force: bool,
     as_json: bool,
 ) -> int:
-    """Check and count games, and write out the sound ones. Files may be compressed."""
+    """Check and count games, and write out the sound ones.
+
+    Files may be compressed, and - is standard input or output.
+    """
     counts, started = Counts(), time.perf_counter()
+    refuse_overlap([games_path, fens_path], files)
     if folder:
         Path(folder).mkdir(parents=True, exist_ok=True)
         if any(Path(folder).glob("positions-*.npz")):
             raise FileExistsError(f"{folder} already holds arrays; name another folder")
-    with contextlib.ExitStack() as outputs:
-        games, fens = (
-            outputs.enter_context(creating(path, force)) if path else None
-            for path in (games_path, fens_path)
-        )
 
-        def copying_games() -> Iterator[Mainlines]:
-            for mainlines, sound in _checked(files, encoding, where, counts):
-                if games:
-                    games.writelines(mainlines.block.text(i).strip() + b"\n\n" for i in sound)
-                if fens or folder:
-                    yield mainlines
+    def checked(games: IO[bytes] | None) -> Iterator[Mainlines]:
+        for block, chosen in chosen_blocks(files, encoding, where):
+            mainlines = Mainlines(block, chosen)
+            if games:
+                sound = sorted({*chosen} - {*mainlines.bad_games})
+                games.writelines(_standing_alone(block, index).encode() for index in sound)
+            counts.add(mainlines)
+            if fens_path or folder:
+                yield mainlines
 
-        for number, boards in enumerate(Boards._chunks(copying_games(), POSITIONS_PER_FILE)):
-            if fens:
-                fens.writelines(f"{board.fen()}\n".encode() for board in boards)
-            if folder:
-                with creating(Path(folder, f"positions-{number:06}.npz"), force) as file:
-                    _write_arrays(boards, file)
-    seconds = time.perf_counter() - started
-
-    if as_json:
-        print_json({**asdict(counts), "seconds": seconds})
-    else:
-        for error in counts.errors:
-            click.echo(error)
-        matching = f", {counts.matching:,} matching" if where else ""
-        click.echo(
-            f"{counts.games:,} games{matching}, {counts.bad_games:,} with errors; "
-            f"{counts.moves:,} main-line moves; {rate(counts.games, seconds)} games a second."
-        )
+    try:
+        with contextlib.ExitStack() as outputs:
+            games, fens = (
+                outputs.enter_context(text_output(path, force)) if path else None
+                for path in (games_path, fens_path)
+            )
+            for number, boards in enumerate(Boards._chunks(checked(games), POSITIONS_PER_FILE)):
+                if fens:
+                    fens.writelines(f"{board.fen()}\n".encode() for board in boards)
+                if folder:
+                    with creating(Path(folder, f"positions-{number:06}.npz"), force) as file:
+                        _write_arrays(boards, file)
+    finally:
+        if counts.games:  # what was read before a failure is worth knowing too
+            seconds = time.perf_counter() - started
+            counts.report(seconds, bool(where), as_json, "-" in (games_path, fens_path))
     return 1 if counts.bad_games else 0

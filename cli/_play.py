@@ -9,7 +9,7 @@ import click
 
 from chesscore import search
 from chesscore._explain.moves import side_name
-from chesscore._io.files import creating
+from chesscore._io.writing import creating_text
 from chesscore.cli import _options
 from chesscore.cli._drawing import draw
 from chesscore.cli._output import rate, score_text
@@ -29,7 +29,7 @@ class _Sitting:
         self.file: Path | None = None
 
     def save_to(self, path: Path, overwrite: bool) -> None:
-        with creating(path, overwrite or path == self.file) as file:
+        with creating_text(path, overwrite or path == self.file) as file:
             file.write(self.game.pgn().encode())
         self.file = path
 
@@ -102,7 +102,7 @@ class _Sitting:
             try:
                 self.save_to(path, overwrite=False)
             except OSError as error:
-                raise ValueError(f"cannot save to {path}: {error.strerror}") from None
+                raise ValueError(f"cannot save to {path}: {error.strerror or error}") from None
             click.echo(f"Saved to {path}, and kept up to date from now on.")
         elif handler := getattr(self, f"on_{line.lower()}", None):
             handler()
@@ -176,6 +176,6 @@ def command(
     except EOFError:
         click.echo()
     finally:
-        sitting.keep_saved()
         if sitting.file:
+            sitting.save_to(sitting.file, overwrite=True)
             click.echo(f"The game is in {sitting.file}.")

@@ -16,6 +16,7 @@ from chesscore.search._request import MAX_MATE
 @_options.evaluate_option
 @_options.threads_option
 @_options.search_hash_option
+@_options.encoding_option
 @_options.json_option
 def command(
     file: str,
@@ -24,13 +25,14 @@ def command(
     evaluate: str | None,
     threads: int,
     hash_mb: int,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Search each position of an EPD test suite, and check it against bm, am or dm.
 
     Lines that cannot be read are named and skipped.
     """
-    problems, faults = read_problems(file)
+    problems, faults = read_problems(file, encoding)
     searcher = search.Searcher(hash_mb, threads, evaluate)
     seconds = 1.0 if time is None and depth is None else time
     for fault in faults:

@@ -1,14 +1,10 @@
 """``chesscore suite``"""
 
-import contextlib
-import sys
-
 import click
 
 from chesscore import perft
-from chesscore._io.files import creating
 from chesscore.cli import _options
-from chesscore.cli._output import job_progress
+from chesscore.cli._output import job_progress, text_output
 
 
 @click.command("suite", context_settings={"show_default": True})
@@ -23,8 +19,7 @@ def command(
 ) -> None:
     """Write a perft EPD suite of tricky positions to FILE, or to standard output."""
     cases = perft.tricky_cases(count, depth=depth, seed=seed, chess960=chess960)
-    target = creating(file, force) if file else contextlib.nullcontext(sys.stdout.buffer)
-    with target as output, job_progress("Counting") as progress:
+    with text_output(file or "-", force) as output, job_progress("Counting") as progress:
         for case in cases:
             output.write(f"{case}\n".encode())
             if file:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from chesscore._io.extras import import_extra
-from chesscore._io.files import refuse_existing
+from chesscore._io.writing import refuse_existing, refuse_overlap
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json, rate
 from chesscore.search import Network, training
@@ -37,6 +37,7 @@ def command(
     **settings: Any,
 ) -> None:
     """Train a network on self-play data. The same command resumes an interrupted run."""
+    refuse_overlap([output, plot], [*files, None if start == "network" else start])
     if plot:  # so that nothing is found wanting after hours of work
         import_extra("matplotlib", "tune")
         refuse_existing(plot, force)

@@ -2,7 +2,7 @@
 
 import click
 
-from chesscore._io.files import refuse_existing
+from chesscore._io.writing import refuse_existing, refuse_overlap
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json
 from chesscore.search import Weights, training
@@ -14,6 +14,7 @@ from chesscore.search import Weights, training
 @click.option("--start", metavar="FILE", help="Weights to begin at.  [default: the built-in ones]")
 @click.option("--positions", default=1_000_000, show_default=True, metavar="N", help="At most.")
 @click.option("--iterations", default=100, show_default=True, metavar="N", help="At most.")
+@_options.encoding_option
 @_options.force_option
 @_options.json_option
 def command(
@@ -23,9 +24,11 @@ def command(
     positions: int,
     iterations: int,
     force: bool,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Fit the classical evaluation to self-play data or PGN games."""
+    refuse_overlap([output], [*files, start])
     refuse_existing(output, force)
     with job_progress("Tuning") as progress:
         tuning = training.tune(
@@ -33,6 +36,7 @@ def command(
             start=Weights.load(start),
             positions=positions,
             iterations=iterations,
+            encoding=encoding,
             progress=progress,
         )
     tuning.weights.save(output, overwrite=force)

@@ -87,6 +87,7 @@ def _print_files(results: dict[str, list[perft.Check]]) -> None:
 @_options.protocol_option
 @click.option("--timeout", default=600.0, show_default=True, metavar="SECONDS", help="For a count.")
 @_options.threads_option
+@_options.encoding_option
 @_options.json_option
 def command(
     files: tuple[str, ...],
@@ -95,11 +96,14 @@ def command(
     protocol: str | None,
     timeout: float,
     threads: int,
+    encoding: str | None,
     as_json: bool,
 ) -> int:
     """Check perft counts: the built-in suite, or perft EPD files."""
     kernel = perft.default_kernel()
-    suites = {file: perft.read_suite(file) for file in files} or {BUILT_IN: perft.read_suite()}
+    suites = {file: perft.read_suite(file, encoding=encoding) for file in files} or {
+        BUILT_IN: perft.read_suite()
+    }
     if engine is None:
         results = _run(suites, max_nodes, functools.partial(perft.count, threads=threads))
     else:

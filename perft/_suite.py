@@ -65,13 +65,15 @@ def _read_case(number: int, text: str) -> Case:
         elif _DEPTH_OPCODE.match(operation) or operation[:1].isdigit():
             raise ValueError(f"expected a depth and a count like 'D3 8902', not {operation!r}")
         elif operation.lower().startswith("id "):
-            name = operation[3:].strip().strip('"')
+            # No count depends on it, so a byte in another encoding is shown as an escape.
+            label = operation[3:].strip().strip('"').encode(errors="surrogateescape")
+            name = label.decode(errors="backslashreplace")
     if not counts:
         raise ValueError("no counts like '; D1 20' follow the position")
     return Case(number, name, board.fen(en_passant="fen"), board.chess960, counts)
 
 
-def read_suite(path: StrPath | None = None) -> list[Case]:
+def read_suite(path: StrPath | None = None, *, encoding: str | None = None) -> list[Case]:
     """The cases of a perft EPD file, or of the built-in suite.
 
     A line is a FEN followed by counts like ``; D1 20 ; D2 400``. Chess960 is recognised by its
@@ -79,7 +81,7 @@ def read_suite(path: StrPath | None = None) -> list[Case]:
     """
     path = BUILT_IN_SUITE if path is None else path
     cases = []
-    for number, text in numbered_lines(path):
+    for number, text in numbered_lines(path, encoding):
         try:
             cases.append(_read_case(number, text))
         except ValueError as error:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from typing import TypeAlias
 
-from chesscore import Board
+from chesscore import Board, Status
 from chesscore._board.intake import snapshot
 from chesscore._io.files import StrPath
 from chesscore.search._classical.evaluator import Evaluator
@@ -18,6 +18,8 @@ from chesscore.search._network.network_file import Network
 # A string is "network", "classical", or the path of a file of either kind.
 NativeEvaluation: TypeAlias = Weights | Network | StrPath | None
 Evaluation: TypeAlias = NativeEvaluation | Callable[[Board], float]
+
+_HARMLESS = Status.INVALID_CASTLING_RIGHTS | Status.INVALID_EP_SQUARE | Status.TOO_MUCH_MATERIAL
 
 
 @functools.cache
@@ -54,12 +56,24 @@ def native_form(evaluation: Evaluation) -> Evaluator | Layers | Callable[[Board]
     return chosen._layers if isinstance(chosen, Network) else chosen._evaluator
 
 
+def drop_unusable_rights(board: Board) -> None:
+    board.castling_rights = board.clean_castling_rights()
+    if board.status() & Status.INVALID_EP_SQUARE:
+        board.ep_square = None
+
+
+def obstacles(board: Board) -> Status:
+    """What keeps a position from being played. Odds games and puzzles have the other faults."""
+    return board.status() & ~_HARMLESS
+
+
 def playable_copy(board: Board) -> Board:
     """A private copy, with its history. Raises ValueError for an impossible position."""
     copy = snapshot(board)
-    if status := copy.status():
+    if status := obstacles(copy):
         reasons = ", ".join(str(flag.name) for flag in status)
-        raise ValueError(f"impossible position ({reasons}): {copy.fen()}")
+        raise ValueError(f"impossible position ({reasons}): {copy.fen(en_passant='fen')}")
+    drop_unusable_rights(copy)
     return copy
 
 

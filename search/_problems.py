@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from chesscore import Board, Move
 from chesscore._io.files import StrPath
-from chesscore._io.lines import numbered_lines
+from chesscore._io.lines import decoded, numbered_lines
 from chesscore._io.position_files import split_epd
 from chesscore.search._evaluate import playable_copy
 from chesscore.search._result import Result
@@ -57,17 +57,19 @@ def _read_problem(number: int, text: str) -> Problem:
     return problem
 
 
-def read_problems(path: StrPath) -> tuple[list[Problem], list[str]]:
+def read_problems(path: StrPath, encoding: str | None = None) -> tuple[list[Problem], list[str]]:
     """The problems of an EPD file, and a message for each line that could not be read.
 
     Raises ValueError if there is no problem.
     """
     problems, faults = [], []
-    for number, text in numbered_lines(path):
+    for number, text in numbered_lines(path, encoding):
         try:
             problems.append(_read_problem(number, text))
         except ValueError as error:
             faults.append(f"{path}, line {number}: {error}")
+    for problem in problems:
+        decoded(problem.name, f"{path}, line {problem.line}", encoding)
     if not problems:
         raise ValueError(faults[0] if faults else f"{path} has no position to solve")
     return problems, faults

@@ -9,11 +9,15 @@ from chesscore.search._alphabeta.worker import MATE_SCORE, MATE_THRESHOLD
 
 @dataclass(frozen=True)
 class Line:
-    """A sequence of legal moves that best play is expected to follow, and its score."""
+    """A sequence of legal moves that best play is expected to follow, and its score.
+
+    With `lowerbound`, the search stopped when it only knew that the line is at least that good.
+    """
 
     score: PovScore
     pv: list[Move]
     depth: int
+    lowerbound: bool = False
 
 
 @dataclass(frozen=True)

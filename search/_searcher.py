@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 
 from chesscore import Board, Move
-from chesscore._machine.memory import allocate_table
+from chesscore._machine.memory import allocate_table, clear_table
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._alphabeta.worker import MAX_DEPTH, Worker
 from chesscore.search._evaluate import Evaluation, native_form
@@ -19,11 +19,12 @@ _MATE_SLACK = 8
 
 def collect(request: Request, workers: list[Worker]) -> Result:
     main = workers[0]
-    lines = [
-        Line(to_score(main.static_score if score is None else score, request.board.turn), pv, depth)
-        for index, (score, depth, _, pv) in enumerate(main.lines(request.multipv))
-        if score is not None or not index
-    ]
+    lines: list[Line] = []
+    turn = request.board.turn
+    for score, depth, _, pv, failed_high in main.lines(request.multipv):
+        if score is not None or not lines:
+            value = main.static_score if score is None else score
+            lines.append(Line(to_score(value, turn), pv, depth, failed_high))
     nodes = sum(worker.nodes for worker in workers)
     seldepth = max(main.selective_depth, len(lines[0].pv))
     return Result(lines, nodes, request.elapsed, seldepth, main.hashfull)
@@ -60,10 +61,14 @@ class Searcher:
             raise ValueError(f"hash_mb must be at least 1, not {hash_mb}")
         threads = check_thread_count(threads)
         with self._exclusively():
-            table = allocate_table(hash_mb)
-            count = 1 if callable(self._evaluation) else threads
-            self._workers = [Worker(self._evaluation, table) for _ in range(count)]
-            self._hash_mb, self._threads = hash_mb, threads
+            self._table, self._hash_mb, self._threads = allocate_table(hash_mb), hash_mb, threads
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """Writing the whole table also brings it into memory, before any clock runs."""
+        clear_table(self._table)
+        count = 1 if callable(self._evaluation) else self._threads
+        self._workers = [Worker(self._evaluation, self._table) for _ in range(count)]
 
     @contextlib.contextmanager
     def _exclusively(self) -> Iterator[None]:
@@ -76,7 +81,8 @@ class Searcher:
 
     def clear(self) -> None:
         """Forgets everything learnt, as before a new game."""
-        self._allocate(self._hash_mb, self._threads)
+        with self._exclusively():
+            self._start_afresh()
 
     def stop(self) -> None:
         """Ends the running search, which returns its best move so far. Any thread may call it."""
@@ -146,7 +152,7 @@ class Searcher:
             nonlocal needs_proof
             if request.callback:
                 request.report(collect(request, self._workers))
-            [(score, _, nodes_on_best, _)] = main.lines(1)
+            [(score, _, nodes_on_best, *_)] = main.lines(1)
             mate = to_score(score or 0, True).relative.mate()
             if limits.mate and mate and 0 < mate <= limits.mate:
                 return True

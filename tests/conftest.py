@@ -77,3 +77,8 @@ def site():
             assert not server.communicate(timeout=5)[1].strip()
         finally:
             server.kill()
+
+
+@pytest.fixture
+def quiet_pgn(caplog):
+    caplog.set_level("CRITICAL", "chess.pgn")

@@ -6,6 +6,7 @@ tree=$(mktemp -d)
 trap 'rm -rf "$tree"' EXIT
 mkdir "$tree/chesscore"
 ln -s "$root"/chesscore/* "$root"/{cli,perft,search} "$tree/chesscore"
+ln -s "$root/launcher" "$tree/_chesscore_launcher"
 cd "$tree"
 mypy --strict --cache-dir "$root/.mypy_cache" -p chesscore
 mypy --strict --cache-dir "$root/.mypy_cache" "$root"/benchmarks/*.py

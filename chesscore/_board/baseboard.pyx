@@ -1,6 +1,7 @@
 """BaseBoard: where the pieces stand, and what they attack."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_CLEAR
 from cpython.version cimport PY_VERSION_HEX
@@ -23,7 +24,7 @@ from chesscore._bits cimport (
     popcount,
 )
 from chesscore._board.field_order cimport layout_of
-from chesscore._machine.cpython cimport TypeSlots, offset_of, publish_as
+from chesscore._machine.cpython cimport TypeSlots, allow_patches, offset_of, publish_as
 from chesscore._notation.fen cimport MAX_FEN_LENGTH, parse_fen, write_placement
 from chesscore._position cimport clear_position, placement_key, settle, toggle_piece
 from chesscore._status cimport pin_line
@@ -43,6 +44,7 @@ from chesscore._values.constants import STARTING_BOARD_FEN, STARTING_FEN
 
 cdef extern from "Python.h":
     object PyObject_GenericGetDict(object instance, void* context)
+    int PyObject_GenericSetDict(object instance, object value, void* context) except -1
 
 cdef enum:
     OCCUPIED = 0  # slots of a Layout; 1 to 6 are the piece types
@@ -200,6 +202,10 @@ cdef class BaseBoard:
     @property
     def __dict__(self):
         return PyObject_GenericGetDict(self, NULL)
+
+    @__dict__.setter
+    def __dict__(self, value):
+        PyObject_GenericSetDict(self, value, NULL)
 
     @property
     def pawns(self):
@@ -391,6 +397,7 @@ cdef class BaseBoard:
         cdef Setup placed
         memset(&placed, 0, sizeof(Setup))
         for square, piece in pieces.items():
+            PyErr_CheckSignals()
             put_piece(&placed, as_square(square), as_piece(piece), False)
         place_like(self, &placed)
 
@@ -562,6 +569,7 @@ cdef int prepare_class() except -1:
     cdef BaseBoard sample = BaseBoard.__new__(BaseBoard)
     dict_offset = (<TypeSlots*>BaseBoard).tp_dictoffset = offset_of(sample, sample.attributes)
     publish_as(BaseBoard, "chesscore.BaseBoard")
+    allow_patches(BaseBoard)
     return 0
 
 

@@ -9,6 +9,7 @@ cdef class Board(BaseBoard):
     cdef History history  # last: see field_order.pxd
 
 cdef int play(Board board, MoveCode move) except -1
+cdef int require_standard_rules(Board board) except -1
 cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1
 
 

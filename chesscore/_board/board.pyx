@@ -1,6 +1,7 @@
 """Board's Python face: thin methods over the core and the helpers in core.pxi."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free
 from libc.string cimport memcmp
 
@@ -34,7 +35,7 @@ from chesscore._bits cimport (
 )
 from chesscore._board.baseboard cimport STARTING_SETUP, Layout, position_of
 from chesscore._board.history cimport Undo, has_occurred, restore
-from chesscore._machine.cpython cimport adopt_methods, publish_as
+from chesscore._machine.cpython cimport adopt_methods, allow_patches, publish_as
 from chesscore._notation.fen cimport (
     FEN_CASTLING,
     fen_error,
@@ -71,6 +72,7 @@ from chesscore._values.constants import STARTING_FEN
 from chesscore._values.errors import IllegalMoveError
 from chesscore._values.outcome import Outcome, Status, Termination
 
+include "subclassing.pxi"
 include "core.pxi"
 include "pool.pxi"
 include "move_views.pxi"
@@ -278,6 +280,8 @@ cdef class Board(BaseBoard):
 
     def has_legal_en_passant(self):
         """Whether a pawn can capture en passant."""
+        if has_changed(self, MOVES):
+            return self.ep_square is not None and any(self.generate_legal_ep())
         return self.setup.position.ep_legal != 0
 
     def status(self):
@@ -307,28 +311,40 @@ cdef class Board(BaseBoard):
 
     def generate_legal_moves(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal moves between two bitboards. Castling's target is the rook."""
+        if has_changed(self, MOVES):
+            return derived(self, "generate_legal_moves", masks(from_mask, to_mask))
         return some_moves(self, True, from_mask, to_mask, ANY_KIND)
 
     def generate_legal_captures(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal captures, en passant included."""
+        if has_changed(self, MOVES):
+            return derived(self, "generate_legal_captures", masks(from_mask, to_mask))
         return captures(self, True, from_mask, to_mask)
 
     def generate_legal_ep(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal en passant captures."""
+        if has_changed(self, MOVES):
+            return derived(self, "generate_legal_ep", masks(from_mask, to_mask))
         return some_moves(self, True, from_mask, to_mask, ONLY_EN_PASSANT)
 
     def generate_castling_moves(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal castling moves; `to_mask` selects the rook."""
+        if has_changed(self, MOVES):
+            return derived(self, "generate_castling_moves", masks(from_mask, to_mask))
         return some_moves(self, True, from_mask, to_mask, ONLY_CASTLING)
 
     def generate_pseudo_legal_moves(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """`generate_legal_moves` without regard to king safety."""
+        if has_changed(self, MOVES):
+            return derived(self, "generate_pseudo_legal_moves", masks(from_mask, to_mask))
         return some_moves(self, False, from_mask, to_mask, ANY_KIND)
 
     def generate_pseudo_legal_captures(
         self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF
     ):
         """`generate_legal_captures` without regard to king safety."""
+        if has_changed(self, MOVES):
+            return derived(self, "generate_pseudo_legal_captures", masks(from_mask, to_mask))
         return captures(self, False, from_mask, to_mask)
 
     def generate_pseudo_legal_ep(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
@@ -337,10 +353,14 @@ cdef class Board(BaseBoard):
 
     def is_legal(self, move):
         """Whether the move is legal. The null move is not."""
+        if has_changed(self, MOVES):
+            return derived(self, "is_legal", (move,))
         return move is not None and legal_code(self, fields_of(move)) != NO_MOVE
 
     def is_pseudo_legal(self, move):
         """Whether the move is among `pseudo_legal_moves`."""
+        if has_changed(self, MOVES):
+            return derived(self, "is_pseudo_legal", (move,))
         cdef MoveCode fields = NO_MOVE if move is None else fields_of(move)
         cdef MoveCode code = playable(position_of(self), fields)
         if kind_of(code) == CASTLING:
@@ -358,7 +378,7 @@ cdef class Board(BaseBoard):
             promotion = <object>QUEEN if contains(BACK_RANKS, target) else None
         cdef Move wanted = Move(origin, target, promotion)
         cdef MoveCode move = legal_code(self, wanted.fields)
-        if move == NO_MOVE:
+        if move == NO_MOVE or is_ruled_out(self, move):
             raise IllegalMoveError(f"no matching legal move for {wanted!r} in {Board.fen(self)}")
         return shared_move(move, self.is_chess960)
 
@@ -440,6 +460,8 @@ cdef class Board(BaseBoard):
 
     def gives_checkmate(self, move):
         """Whether a move that `push` accepts would mate."""
+        if has_changed(self, ENDINGS):
+            return derived(self, "gives_checkmate", (move,))
         cdef MoveCode code = require_playable(self, move)
         cdef Position after
         make_move_or_pass(position_of(self), &after, code)
@@ -503,10 +525,14 @@ cdef class Board(BaseBoard):
 
     def is_checkmate(self):
         """Whether the side to move is mated."""
+        if has_changed(self, ENDINGS):
+            return derived(self, "is_checkmate")
         return is_in_check(position_of(self)) and not has_moves(position_of(self))
 
     def is_stalemate(self):
         """Whether the side to move has no legal move and is not in check."""
+        if has_changed(self, ENDINGS):
+            return derived(self, "is_stalemate")
         return not has_moves(position_of(self)) and not is_in_check(position_of(self))
 
     def has_insufficient_material(self, color):
@@ -518,15 +544,17 @@ cdef class Board(BaseBoard):
 
     def is_insufficient_material(self):
         """Whether neither side has the material to mate."""
+        if has_changed(self, ENDINGS):
+            return derived(self, "is_insufficient_material")
         return is_dead_material(position_of(self))
 
     def is_fifty_moves(self):
         """Whether the half-move clock has reached 100 and there is still a legal move."""
-        return self.setup.position.halfmove_clock >= 100 and has_moves(position_of(self))
+        return self.setup.position.halfmove_clock >= 100 and has_legal_moves(self)
 
     def is_seventyfive_moves(self):
         """Whether the half-move clock has reached 150 and there is still a legal move."""
-        return self.setup.position.halfmove_clock >= 150 and has_moves(position_of(self))
+        return self.setup.position.halfmove_clock >= 150 and has_legal_moves(self)
 
     def is_repetition(self, Py_ssize_t count=3):
         """Whether this position has now stood `count` times. Nothing is replayed."""
@@ -538,18 +566,26 @@ cdef class Board(BaseBoard):
 
     def can_claim_fifty_moves(self):
         """Whether `is_fifty_moves` holds, or the side to move can bring the clock to 100."""
+        if has_changed(self, ENDINGS):
+            return derived(self, "can_claim_fifty_moves")
         return can_claim_fifty_moves(position_of(self))
 
     def can_claim_threefold_repetition(self):
         """Whether this position, or one a legal move away, stands for the third time."""
+        if has_changed(self, ENDINGS):
+            return derived(self, "can_claim_threefold_repetition")
         return can_claim_threefold(self)
 
     def can_claim_draw(self):
         """Whether the side to move can claim either the fifty-move rule or threefold repetition."""
+        if has_changed(self, ENDINGS):
+            return derived(self, "can_claim_draw")
         return can_claim_fifty_moves(position_of(self)) or can_claim_threefold(self)
 
     def is_game_over(self, *, bint claim_draw=False):
         """Whether `outcome` would find an ending."""
+        if has_changed(self, ENDINGS):
+            return self.outcome(claim_draw=claim_draw) is not None
         return game_ending(self, claim_draw) != NOT_OVER
 
     def outcome(self, *, bint claim_draw=False):
@@ -558,6 +594,8 @@ cdef class Board(BaseBoard):
         Mate, stalemate, insufficient material, the seventy-five-move rule and fivefold repetition
         always end it. With `claim_draw`, so does a draw that can be claimed.
         """
+        if has_changed(self, ENDINGS):
+            return derived(self, "outcome", (claim_draw,))
         return outcome_of(self, game_ending(self, claim_draw))
 
     def result(self, *, claim_draw=False):
@@ -676,17 +714,19 @@ cdef class Board(BaseBoard):
 
     def san(self, move):
         """A move in standard algebraic notation. Raises IllegalMoveError where `push` would."""
-        return algebraic(position_of(self), require_playable(self, move), False)
+        return name_move(self, move, False)
 
     def lan(self, move):
         """A move in long algebraic notation, like ``Ng1-f3``."""
-        return algebraic(position_of(self), require_playable(self, move), True)
+        return name_move(self, move, True)
 
     def san_and_push(self, move):
         """Makes a move and returns its SAN."""
-        cdef MoveCode code = require_playable(self, move)
-        text = algebraic(position_of(self), code, False)
-        play_and_return(self, code)
+        text = name_move(self, move, False)
+        if is_subclassed(self):
+            self.push(move)
+        else:
+            play(self, require_playable(self, move))
         return text
 
     def san_stack(self):
@@ -705,19 +745,23 @@ cdef class Board(BaseBoard):
 
         The board is not changed. Raises IllegalMoveError.
         """
-        cdef Board line = Board.__new__(Board)
+        cdef bint has_hooks = has_changed(self, ENDINGS)
+        cdef Board line = self.copy() if has_hooks else standard_twin(self)
         cdef Position* position = position_of(line)
         cdef MoveCode code
         cdef list words = []
-        line.copy_from(self)
         for move in variation:
+            PyErr_CheckSignals()
             code = legal_code(line, fields_of(move))
-            if code == NO_MOVE:
+            if code == NO_MOVE or has_hooks and not line.is_legal(move):
                 raise IllegalMoveError(f"illegal move {move} in position {line.fen()}")
             if position.turn or not words:
                 words.append(f"{position.fullmove_number}{'.' if position.turn else '...'}")
-            words.append(algebraic(position, code, False))
-            make_move(position, position, code)
+            if has_hooks:
+                words.append(line.san_and_push(move))
+            else:
+                words.append(algebraic(position, code, False))
+                make_move(position, position, code)
         return " ".join(words)
 
     def parse_san(self, san):
@@ -729,6 +773,10 @@ cdef class Board(BaseBoard):
 
     def push_san(self, san):
         """Makes the move that `parse_san` finds, and returns it."""
+        if is_subclassed(self):
+            move = self.parse_san(san)
+            self.push(move)
+            return move
         return play_and_return(self, parse_san(self, san))
 
     def uci(self, move, *, chess960=None):
@@ -749,6 +797,10 @@ cdef class Board(BaseBoard):
 
     def push_uci(self, uci):
         """Makes the move that `parse_uci` finds, and returns it."""
+        if is_subclassed(self):
+            move = self.parse_uci(uci)
+            self.push(move)
+            return move
         return play_and_return(self, parse_uci(self, uci))
 
     def xboard(self, move, chess960=None):
@@ -832,6 +884,8 @@ cdef class Board(BaseBoard):
     def __eq__(self, other):
         if not isinstance(other, Board):
             return NotImplemented
+        if type(self) is not type(other) and self.uci_variant != other.uci_variant:
+            return False
         cdef const Position* ours = position_of(self)
         cdef const Position* theirs = position_of(<Board>other)
         return (
@@ -860,7 +914,7 @@ cdef class Board(BaseBoard):
         self._set_bitboards(bitboards)
 
     def __reduce__(self):
-        cdef Board past = Board.__new__(Board)
+        cdef Board past = Board.__new__(StandardBoard)
         cdef Undo record
         cdef list plies = []
         while len(plies) < self.history.length:
@@ -871,7 +925,7 @@ cdef class Board(BaseBoard):
         return pickling.reduction(self, 1, Board._state(self), plies, self.listed_moves)
 
     def __setstate__(self, state):
-        cdef Board loaded = Board.__new__(Board)
+        cdef Board loaded = Board.__new__(StandardBoard)
         named = pickling.python_chess_fields(state)
         try:
             if named is None:
@@ -880,6 +934,7 @@ cdef class Board(BaseBoard):
                 present, plies, moves = pickling.python_chess_game(named)
             # Going through the setters and `push` checks every field of every ply.
             for before, move in plies:
+                PyErr_CheckSignals()
                 loaded._set_state(before)
                 loaded.push(move)
             loaded._set_state(present)
@@ -893,3 +948,5 @@ cdef class Board(BaseBoard):
 adopt_methods(Board, BaseBoard)
 recycle_boards()
 publish_as(Board, "chesscore.Board")
+allow_patches(Board)
+remember_originals()

@@ -76,14 +76,6 @@ from chesscore._values.arguments cimport as_int, as_square, ascii_of, ascii_stri
 from chesscore._values.move cimport Move, as_move, fields_of, read_uci, shared_move
 
 
-cdef inline bint is_subclassed(Board board) noexcept:
-    return rarely(type(board) is not Board)
-
-
-cdef inline bint overrides(Board board, str method) except -1:
-    return is_subclassed(board) and getattr(type(board), method) is not getattr(Board, method)
-
-
 cdef inline int clear_stack(Board board) except -1:
     board.history.length = 0
     if board.listed_moves is not None:
@@ -133,6 +125,17 @@ cdef inline MoveCode legal_code(Board board, MoveCode fields) noexcept:
     )
 
 
+cdef inline bint is_ruled_out(Board board, MoveCode move) except -1:
+    """Whether a subclass forbids a move that is otherwise legal."""
+    return has_changed(board, MOVES) and not board.is_legal(shared_move(move, board.is_chess960))
+
+
+cdef inline bint has_legal_moves(Board board) except -1:
+    if has_changed(board, MOVES):
+        return derived(board, "has_moves")
+    return has_moves(position_of(board))
+
+
 cdef inline Bitboard promoted_after(Bitboard promoted, MoveCode move) noexcept:
     cdef bint marked = promotion_of(move) or contains(promoted, origin_of(move))
     if move == NULL_MOVE:
@@ -158,13 +161,8 @@ cdef int play(Board board, MoveCode move) except -1:
 
 
 cdef inline Move play_and_return(Board board, MoveCode move):
-    """Pushes a move on behalf of another method, through a subclass's `push` if there is one."""
-    cdef Move shared = shared_move(move, board.is_chess960)
-    if is_subclassed(board):
-        board.push(shared)
-    else:
-        play(board, move)
-    return shared
+    play(board, move)
+    return shared_move(move, board.is_chess960)
 
 
 cdef inline void return_to(Board board, const Undo* record) noexcept:
@@ -231,7 +229,15 @@ cdef inline str algebraic(const Position* position, MoveCode move, bint full):
     return ascii_string(text, write_san(text, position, move, full))
 
 
+cdef inline str name_move(Board board, object move, bint full):
+    if has_changed(board, ENDINGS):
+        return derived(board, "algebraic", (as_move(move), full))
+    return algebraic(position_of(board), require_playable(board, move), full)
+
+
 cdef inline MoveCode parse_san(Board board, object san) except NO_MOVE:
+    if has_changed(board, MOVES):
+        return require_playable(board, derived(board, "parse_san", (san,)))
     cdef Py_ssize_t length
     cdef const char* text = ascii_of(san, &length)
     cdef MoveCode move = read_san(position_of(board), text, length, board.is_chess960)
@@ -244,7 +250,9 @@ cdef MoveCode parse_uci(Board board, object uci) except NO_MOVE:
     cdef Py_ssize_t length
     cdef const char* text = ascii_of(uci, &length)
     cdef MoveCode move = playable(position_of(board), read_uci(text, length))
-    if move == NULL_MOVE or move != NO_MOVE and is_safe(position_of(board), move):
+    if move == NULL_MOVE:
+        return move
+    if move != NO_MOVE and is_safe(position_of(board), move) and not is_ruled_out(board, move):
         return move
     Move.from_uci(uci)  # malformed text has its own error
     raise IllegalMoveError(f"illegal uci: {uci!r} is not a legal move in {Board.fen(board)}")

@@ -1,13 +1,17 @@
 """Taking a position from a caller: a private copy of a board, or a FEN of either kind."""
 
-from chesscore._board.board cimport Board, copy_state
+from chesscore._board.board cimport Board, copy_state, require_standard_rules
 from chesscore._position cimport settle_as_either
 
 
 def snapshot(board):
-    """A copy on a plain Board, which no other thread and no subclass's override can affect."""
+    """A copy on a plain Board, which no other thread and no subclass's override can affect.
+
+    Raises ValueError for a board whose class changes the rules.
+    """
     if not isinstance(board, Board):
         raise TypeError(f"expected a chesscore.Board, not {type(board).__name__}")
+    require_standard_rules(board)
     cdef Board copy = Board.__new__(Board)
     copy_state(copy, board, 0)
     return copy

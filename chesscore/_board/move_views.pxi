@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from chesscore._bitboard cimport MAX_MOVES, Position, count_moves, has_moves, list_in_order
+from chesscore._bitboard cimport MAX_MOVES, Position, count_moves, list_in_order
 from chesscore._bits cimport (
     ALL_SQUARES,
     CASTLING,
@@ -76,6 +76,10 @@ cdef int select_moves(
     return kept
 
 
+cdef tuple masks(from_mask, to_mask):
+    return as_bitboard(from_mask), as_bitboard(to_mask)
+
+
 cdef MoveIterator some_moves(Board board, bint legal, from_mask, to_mask, int kinds):
     cdef MoveCode moves[MAX_MOVES]
     cdef Bitboard origins = as_bitboard(from_mask), targets = as_bitboard(to_mask)
@@ -126,12 +130,10 @@ cdef class LegalMoveGenerator:
         return self.counted
 
     def __bool__(self):
-        if overrides(viewed_board(self.viewed), "generate_legal_moves"):
-            return any(self.viewed.generate_legal_moves())
-        return has_moves(position_of(self.viewed))
+        return has_legal_moves(viewed_board(self.viewed))
 
     def __iter__(self):
-        if overrides(viewed_board(self.viewed), "generate_legal_moves"):
+        if has_changed(viewed_board(self.viewed), MOVES):
             return iter(self.viewed.generate_legal_moves())
         cdef MoveCode moves[MAX_MOVES]
         cdef const Position* position = position_of(self.viewed)
@@ -158,7 +160,7 @@ cdef inline Board viewed_board(Board board):
 
 
 cdef inline Py_ssize_t count_legal(Board board) except -1:
-    if overrides(board, "generate_legal_moves"):
+    if has_changed(board, MOVES):
         return len(list(board.generate_legal_moves()))
     return count_moves(position_of(board))
 

@@ -1,13 +1,16 @@
-"""Users' files: written whole or not at all, and read only in a format that is known."""
+"""Users' files: paths, versions and compression."""
 
 import contextlib
-import errno
+import io
+import logging
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO
 
 StrPath = str | os.PathLike[str]
+
+# For input that is passed over. Commands show these as notes on standard error.
+NOTES = logging.getLogger("chesscore")
 
 
 def check_version(path: object, noun: str, found: object, known: int) -> None:
@@ -17,29 +20,38 @@ def check_version(path: object, noun: str, found: object, known: int) -> None:
         )
 
 
-def refuse_existing(path: StrPath, overwrite: bool) -> None:
-    """Raises what `creating` would, so that long work can find out before it starts."""
-    if Path(path).is_file() and not overwrite:
-        raise FileExistsError(f"{path} exists; pass overwrite=True or --force to replace it")
-    if Path(path).is_dir():
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
-    if not Path(path).parent.is_dir():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+def decompressed(file: StrPath | IO[bytes]) -> IO[bytes]:
+    from xopen import xopen  # loaded late: most programs never need it
+
+    return xopen(file, "rb", threads=0)
 
 
 @contextlib.contextmanager
-def creating(path: StrPath, overwrite: bool) -> Iterator[IO[bytes]]:
-    """The file appears at `path` only if the block ends without an exception."""
-    path = Path(path)
-    if path.exists() and not path.is_file() and not path.is_dir():
-        with path.open("wb") as device:  # a pipe or a device cannot be replaced
-            yield device
-        return
-    refuse_existing(path, overwrite)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+def compressing(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Writes to an open file, compressed if its name says so, and leaves it open."""
+    from xopen import xopen
+
+    stream = xopen(file, "wb", threads=0)
     try:
-        with draft.open("xb") as file:
-            yield file
-        draft.replace(path)
+        yield stream
     finally:
-        draft.unlink(missing_ok=True)
+        if stream is not file:
+            stream.close()
+
+
+@contextlib.contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Each decompressor has error classes of its own, and none names the file."""
+    try:
+        yield
+    except (UnicodeError, MemoryError, io.UnsupportedOperation):
+        raise
+    except Exception as error:
+        raise OSError(f"{name} cannot be read: {error}") from error
+
+
+def wrong_encoding(place: str, encoding: str | None, example: str = "latin-1") -> UnicodeError:
+    return UnicodeError(
+        f"{place}: the text is not {encoding or 'UTF-8'}; "
+        f"name its encoding with encoding= or --encoding, for example {example}"
+    )

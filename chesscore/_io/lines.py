@@ -1,24 +1,54 @@
 """Reading a text file line by line."""
 
+import codecs
+import io
+import itertools
+import re
 from collections.abc import Iterator
 
-from chesscore._io.files import StrPath
+from chesscore._io.files import StrPath, decompressed, reading, wrong_encoding
 
 MAX_LINE_LENGTH = 65536
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def numbered_lines(path: StrPath) -> Iterator[tuple[int, str]]:
+def codec_name(encoding: str | None) -> str:
+    """Raises ValueError for a name that is no text encoding."""
+    try:
+        b" ".decode(encoding or "utf-8", "ignore")
+    except LookupError as error:
+        raise ValueError(str(error)) from None
+    return codecs.lookup(encoding or "utf-8").name
+
+
+def numbered_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line that holds something, stripped, with its number. ``#`` starts a comment line.
 
-    Raises ValueError, naming the file and the line, for a line that is too long.
+    A byte that is not in the encoding does no harm in text that nobody needs, so it is kept as a
+    surrogate: pass what is needed through `decoded`. Raises ValueError for a line that is too long.
     """
-    # Only comments and labels can hold more than ASCII, so a stray byte need not stop the reading.
-    with open(path, encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE_LENGTH + 1), ""), 1):
+    name = codec_name(encoding)
+    with io.TextIOWrapper(decompressed(path), name, "surrogateescape") as lines:
+        for number in itertools.count(1):
+            try:
+                with reading(path):
+                    line = lines.readline(MAX_LINE_LENGTH + 1)
+            except UnicodeError:
+                raise wrong_encoding(f"{path}, line {number}", encoding) from None
+            if not line:
+                return
             if len(line) > MAX_LINE_LENGTH:
                 raise ValueError(f"{path}, line {number}: longer than {MAX_LINE_LENGTH} characters")
-            text = line.strip().strip("\0\x1a").strip()  # DOS tools end lines and files with these
+            # DOS tools end lines and files with the first two.
+            text = line.strip().strip("\0\x1a\ufeff").strip()
             if "\0" in text:
-                raise ValueError(f"{path}, line {number}: not text; save the file as UTF-8")
+                raise wrong_encoding(f"{path}, line {number}", encoding, "utf-16")
             if text and not text.startswith("#"):
                 yield number, text
+
+
+def decoded(text: str, place: str, encoding: str | None = None) -> str:
+    """Raises UnicodeError if a part of a line holds a byte that is not in the encoding."""
+    if _UNDECODED.search(text):
+        raise wrong_encoding(place, encoding)
+    return text

@@ -3,13 +3,13 @@
 Format 1 is JSON lines: a header that describes the job, then one line for each finished task.
 """
 
-import fcntl
 import json
 import zlib
 from collections.abc import Mapping
 from typing import IO, Any, Self
 
 from chesscore._io.files import StrPath, check_version
+from chesscore._io.writing import Output
 
 FORMAT = "chesscore journal"
 VERSION = 1
@@ -28,14 +28,6 @@ def _parse(line: bytes) -> dict[str, Any]:
     return entry if isinstance(entry, dict) else {}
 
 
-def claim(file: IO[bytes]) -> None:
-    """Keeps other jobs away from a file until it is closed."""
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise ValueError(f"{file.name} is in use by a job that is still running") from None
-
-
 class Journal:
     """`results` has what earlier runs finished, by task number. With no path nothing is kept.
 
@@ -52,17 +44,28 @@ class Journal:
             "version": VERSION,
             "job": json.loads(json.dumps(job)),
         }
-        self._file = None if path is None else open(path, "a+b")  # noqa: SIM115
+        self._file = None if path is None else Output(path, "a+")
         try:
             if self._file:
-                claim(self._file)
+                self._file.claim()
                 if resume:
                     self._resume(self._file)
         except BaseException:
             self.close()
             raise
 
-    def _resume(self, file: IO[bytes]) -> None:
+    def _resume(self, output: Output) -> None:
+        with open(output.fileno(), "rb", closefd=False) as file:
+            job, whole, ending = self._read(file)
+        if job is not None and self.results:
+            self._check_job(job)
+            output.truncate(whole)
+            output.append(b"" if ending == b"\n" else b"\n")
+        else:  # nothing is lost, so a mistyped command does not tie up its journal
+            self.clear()
+
+    def _read(self, file: IO[bytes]) -> tuple[dict[str, Any] | None, int, bytes]:
+        """The job, the length of the lines that are whole, and their last byte."""
         file.seek(0)
         job, whole, ending = None, 0, b"\n"
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
@@ -77,12 +80,7 @@ class Journal:
                     raise ValueError(f"{self._path}, line {number}: the entry is damaged")
                 break  # torn by a crash: that task runs again
             whole, ending = file.tell(), line[-1:]
-        if job is not None and self.results:
-            self._check_job(job)
-            file.truncate(whole)
-            file.write(b"" if ending == b"\n" else b"\n")
-        else:  # nothing is lost, so a mistyped command does not tie up its journal
-            self.clear()
+        return job, whole, ending
 
     def _job_in(self, header: dict[str, Any]) -> dict[str, Any]:
         job = header.get("job")
@@ -109,8 +107,7 @@ class Journal:
 
     def _write(self, entry: Mapping[str, Any]) -> None:
         if self._file:
-            self._file.write(f"{json.dumps(entry)}\n".encode())
-            self._file.flush()
+            self._file.append(f"{json.dumps(entry)}\n".encode())
 
     def add(self, index: int, result: Any) -> None:
         self._write({"task": index, "result": result, "crc": _checksum(index, result)})
@@ -129,5 +126,7 @@ class Journal:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
+        if kind is ConnectionError and self._path:
+            raise ConnectionError(f"{error}; the same command resumes from {self._path}") from None

@@ -94,4 +94,6 @@ def _results(place: _Local | _Cluster, tasks: Iterable[tuple[int, Any]]) -> Iter
     for (number, _), future in finishing(lambda task: place.submit(task[1]), tasks, place.capacity):
         if future.cancelled():
             raise ConnectionError("the Dask scheduler has gone, or has cancelled the job")
+        if type(error := future.exception()).__name__ == "KilledWorker":
+            raise ConnectionError(f"every Dask worker that tried task {number} has died") from error
         yield number, future.result()

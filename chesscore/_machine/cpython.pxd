@@ -29,15 +29,34 @@ cdef extern from "Python.h":
         allocfunc tp_alloc
         freefunc tp_free
         PyObject* tp_dict
+        unsigned long tp_flags
+        unsigned int tp_version_tag
+
+    unsigned long Py_TPFLAGS_HEAPTYPE, Py_TPFLAGS_IMMUTABLETYPE
 
     object PyDescr_NewMember(TypeSlots* owner, PyMemberDef* member)
     object PyDescr_NewMethod(TypeSlots* owner, PyMethodDef* method)
     void PyType_Modified(TypeSlots* owner)
 
 
-cdef inline void publish_as(type owner, const char* name) noexcept:
+cdef inline int publish_as(type owner, const char* name) except -1:
     """Sets the name that reprs and pickles use, so that neither mentions a private module."""
     (<TypeSlots*>owner).tp_name = name
+    if (<TypeSlots*>owner).tp_flags & Py_TPFLAGS_HEAPTYPE:
+        add_class_attribute(owner, "__module__", name.decode().rpartition(".")[0])
+    return 0
+
+
+cdef inline int allow_patches(type owner) except -1:
+    """Only for a heap type: assigning ``__name__`` would write past the end of a static one."""
+    if not (<TypeSlots*>owner).tp_flags & Py_TPFLAGS_HEAPTYPE:
+        raise ImportError(f"{owner.__name__} was built without CYTHON_USE_TYPE_SPECS")
+    (<TypeSlots*>owner).tp_flags &= ~Py_TPFLAGS_IMMUTABLETYPE
+    return 0
+
+
+cdef inline unsigned int version_tag(object owner) noexcept:
+    return (<TypeSlots*>owner).tp_version_tag
 
 
 cdef inline void set_allocator(type owner, void* allocate, void* release) noexcept:

@@ -24,3 +24,10 @@ def allocate_table(megabytes: int) -> mmap.mmap:
     with contextlib.suppress(AttributeError, OSError):
         memory.madvise(mmap.MADV_HUGEPAGE)  # random access is slow through small pages
     return memory
+
+
+def clear_table(memory: mmap.mmap) -> None:
+    """A megabyte at a time, so that other threads and Ctrl-C get their turn."""
+    zeros = bytes(1 << 20)
+    for start in range(0, len(memory), len(zeros)):
+        memory[start : start + len(zeros)] = zeros

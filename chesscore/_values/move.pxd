@@ -25,6 +25,7 @@ cdef class Move:
     # NO_MOVE for a drop or for fields out of range.
     cdef MoveCode fields
     cdef bint frozen
+    cdef object __weakref__
 
 # The frozen Move for every code that can be generated or played.
 cdef PyObject* SHARED_MOVES[7 * 4096]

@@ -20,7 +20,13 @@ from chesscore._bits cimport (
     contains,
     pop_lowest,
 )
-from chesscore._machine.cpython cimport PyMemberDef, add_class_attribute, add_slot, publish_as
+from chesscore._machine.cpython cimport (
+    PyMemberDef,
+    add_class_attribute,
+    add_slot,
+    allow_patches,
+    publish_as,
+)
 from chesscore._values.arguments cimport as_int, as_piece_type, as_square, ascii_of, ascii_string
 from chesscore._values.piece cimport piece_letter, piece_of_letter
 
@@ -285,4 +291,5 @@ add_class_attribute(Move, "null", Move.null)
 add_class_attribute(Move, "__init_subclass__", builtins.classmethod(_bind_to_subclass))
 
 publish_as(Move, "chesscore.Move")
+allow_patches(Move)
 share_every_move()

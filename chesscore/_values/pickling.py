@@ -65,7 +65,3 @@ def python_chess_game(fields: dict[str, Any]) -> tuple[object, object, object]:
     moves = fields["move_stack"]
     plies = [(state(vars(ply)), move) for ply, move in zip(fields["_stack"], moves, strict=True)]
     return state(fields), plies, moves
-
-
-class PythonChessBoardState:
-    """What ``chess._BoardState``, one ply of a python-chess board's history, unpickles to."""

@@ -8,6 +8,7 @@ cdef class Piece:
     cdef object _color
     cdef int kind  # 0 until the piece is initialised
     cdef int side
+    cdef object __weakref__
 
 cdef PyObject* PIECES[2][7]  # None for type 0
 

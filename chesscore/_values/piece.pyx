@@ -1,10 +1,11 @@
 """Piece: a type and a colour."""
 
 cimport cython
+from cpython.object cimport PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
 
 from chesscore._bits cimport KING, PAWN
-from chesscore._machine.cpython cimport PyMemberDef, add_slot, publish_as
+from chesscore._machine.cpython cimport PyMemberDef, add_slot, allow_patches, publish_as
 from chesscore._values.arguments cimport as_color, as_piece_type
 
 from chesscore._values import pickling
@@ -13,16 +14,31 @@ from chesscore._values.constants import UNICODE_PIECE_SYMBOLS
 
 @cython.no_gc
 cdef class Piece:
-    """A piece of one type and colour. Pieces cannot be changed."""
+    """A piece of one type and colour.
+
+    Pieces that a board hands out are shared and frozen. One that you construct or copy is yours,
+    and its fields can be assigned.
+    """
 
     __match_args__ = ("piece_type", "color")
 
     def __init__(self, piece_type, color):
         cdef int kind = as_piece_type(piece_type), side = as_color(color)
-        if self.kind:
-            raise AttributeError("a Piece cannot be changed")
+        if <PyObject*>self == PIECES[self.side][self.kind]:
+            raise AttributeError("a board's pieces are shared; change copy.copy(piece) instead")
         self.kind, self.side = kind, side
         self._piece_type, self._color = kind, side != 0
+
+    def __setattr__(self, name, value):
+        if name == "piece_type":
+            Piece.__init__(self, value, self.side)
+        elif name == "color" and self.kind:
+            Piece.__init__(self, self.kind, value)
+        elif name == "color":  # a subclass's __init__ may set the colour first
+            self.side = as_color(value)
+            self._color = self.side != 0
+        else:
+            PyObject_GenericSetAttr(self, name, value)
 
     @classmethod
     def from_symbol(cls, symbol):
@@ -30,7 +46,7 @@ cdef class Piece:
         piece = BY_SYMBOL.get(symbol)
         if piece is None:
             raise ValueError(f"invalid piece symbol {symbol!r}: expected one of PNBRQK or pnbrqk")
-        return piece if cls is Piece else cls(piece.piece_type, piece.color)
+        return cls(piece.piece_type, piece.color)
 
     def symbol(self):
         """The FEN letter: one of ``PNBRQK`` for White, ``pnbrqk`` for Black."""
@@ -101,6 +117,7 @@ cdef int prepare_class() except -1:
     add_slot(piece, piece._piece_type, &SLOTS[0], "piece_type", "PAWN to KING.")
     add_slot(piece, piece._color, &SLOTS[1], "color", "WHITE or BLACK.")
     publish_as(Piece, "chesscore.Piece")
+    allow_patches(Piece)
     return 0
 
 

@@ -2,17 +2,11 @@
 
 import abc
 import functools
-import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar, overload
 
-# How far, in centipawns, the chances of a win take to change by a factor of e.
-_WIN_SPREAD = 20
-_LICHESS_SLOPE = 0.00368208  # from Lichess's published accuracy formula
-
-
-def _per_thousand(log_odds: float) -> int:
-    return round(500 + 500 * math.tanh(log_odds / 2))
+from chesscore._values.win_rates import lichess_wins, stockfish_wins
 
 
 @dataclass(frozen=True)
@@ -45,6 +39,12 @@ class Wdl:
 
     def __bool__(self) -> bool:
         return self.total() > 0
+
+    def __iter__(self) -> Iterator[int]:  # in python-chess 1 it acts as a tuple
+        return iter((self.wins, self.draws, self.losses))
+
+    def __reversed__(self) -> Iterator[int]:
+        return iter(-self)
 
     def __pos__(self) -> "Wdl":
         return self
@@ -87,18 +87,19 @@ class Score(abc.ABC):
     def wdl(self, *, model: str = "sf", ply: int = 30, material: int = 58) -> Wdl:
         """The expected results of a thousand games.
 
-        ``lichess`` is that site's curve, which has no draws. Every ``sf`` model is one curve on
-        Stockfish's scale, where 100 centipawns wins half; `ply` and `material` do not affect it.
+        ``lichess`` is that site's curve, which has no draws. ``sf12`` to ``sf19`` are those of
+        Stockfish's releases, and ``sf`` the latest. Those up to ``sf16.1`` depend on `ply`, and the
+        later ones on `material`, in pawns for both sides.
         """
         if model != "lichess" and not model.startswith("sf"):
             raise ValueError(f"the model must be 'lichess' or like 'sf', not {model!r}")
         kind, order = self._rank()
         if model == "lichess":
             mating = kind * 100 * (21 - min(10, abs(order)))
-            wins = _per_thousand(_LICHESS_SLOPE * (mating or max(-1000, min(1000, order))))
+            wins = lichess_wins(mating or max(-1000, min(1000, order)))
             return Wdl(wins, 0, 1000 - wins)
         lead = 10_000 * kind or order
-        wins, losses = (_per_thousand((side - 100) / _WIN_SPREAD) for side in (lead, -lead))
+        wins, losses = (stockfish_wins(model, side, ply, material) for side in (lead, -lead))
         return Wdl(wins, 1000 - wins - losses, losses)
 
     def __pos__(self) -> "Score":
@@ -212,6 +213,21 @@ class PovWdl(_PointOfView[Wdl]):
 
     def __bool__(self) -> bool:
         return bool(self.relative)
+
+    def __iter__(self) -> Iterator[int]:  # in python-chess 1 it acts as a tuple
+        return iter(self.relative)
+
+    def __len__(self) -> int:
+        return 3
+
+    def __getitem__(self, index: int) -> int:
+        return tuple(self.relative)[index]
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == other if isinstance(other, tuple) else super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return super().__hash__()
 
 
 class PovScore(_PointOfView[Score]):

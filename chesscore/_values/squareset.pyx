@@ -2,6 +2,8 @@
 
 cimport cython
 
+from cpython.exc cimport PyErr_CheckSignals
+
 from chesscore._bitboard cimport TABLES
 from chesscore._bits cimport bit, contains, flip_ranks, pop_highest, pop_lowest, popcount
 from chesscore._machine.cpython cimport publish_as
@@ -48,6 +50,7 @@ cdef Bitboard into_bitboard(object value) except? 0xffffffffffffffff:
     if hasattr(value, "__int__") and not getattr(value, "ndim", 0):  # an array is an iterable
         return as_bitboard(int(value))
     for square in value:
+        PyErr_CheckSignals()
         squares |= bit(as_square(square))
     return squares
 
@@ -174,6 +177,7 @@ cdef class SquareSet:
         """Iterates over every subset as a bitboard, in increasing order."""
         cdef Bitboard squares = self.squares, subset = 0
         while True:
+            PyErr_CheckSignals()
             yield subset
             subset = (subset - squares) & squares
             if not subset:

@@ -1,6 +1,7 @@
 """Boards: many positions, as arrays."""
 
 import collections
+import copy
 import functools
 import operator
 import sys
@@ -16,8 +17,9 @@ from chesscore._board.intake import snapshot
 from chesscore._machine.threads import check_thread_count, run_together
 from chesscore.batch._games import as_arrays, read_mainlines, reasons
 from chesscore.batch._store import ACTIONS, PLANES, Store
+from chesscore.pgn._filters import Filter
 from chesscore.pgn._mainlines import Mainlines
-from chesscore.pgn._sources import Filter, Source
+from chesscore.pgn._sources import Source
 
 _SLICE = 16_384  # boards for each native call, so that Ctrl-C is seen between them
 _LEAST_FOR_A_THREAD = 256
@@ -162,12 +164,22 @@ class Boards:
         return self._store.count
 
     def __getitem__(self, index: int) -> Board:
-        """A copy of one position, with no move stack."""
+        """A copy of one position. Its stack has the moves that count towards a repetition."""
         with self._lock:
             return self._store.board(range(len(self))[operator.index(index)])
 
     def __iter__(self) -> Iterator[Board]:
         return map(self.__getitem__, range(len(self)))
+
+    def __copy__(self) -> Self:
+        with self._lock:
+            other = type(self)(self._store.copy())
+        other.actions, other.results = copy.copy(self.actions), copy.copy(self.results)
+        other.errors = self.errors.copy()
+        return other
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)}>"
@@ -192,6 +204,17 @@ class Boards:
         with self._lock:
             _spread(functools.partial(work, out.data), len(self), threads)
         return out
+
+    def _change_all(
+        self, work: Callable[[memoryview, int, int], object], array: NDArray[Any], threads: int
+    ) -> None:
+        """If Ctrl-C comes between slices, the work is still finished. It must bear repeating."""
+        with self._lock:
+            try:
+                self._fill(work, (), array.dtype, array, threads)
+            except BaseException:
+                work(array.data, 0, len(self))
+                raise
 
     def turns(self, *, out: NDArray[np.bool_] | None = None, threads: int = 1) -> NDArray[np.bool_]:
         """Shape (n,): whether it is White's move."""
@@ -248,7 +271,7 @@ class Boards:
 
         With `claim_draw` a game ends at the third repetition or the hundredth quiet half-move.
         The reward is 1 for a move that mates and otherwise 0. Raises IllegalMoveError, and changes
-        no board, if any action is illegal.
+        no board, if any action is illegal. After Ctrl-C, either every board has moved or none.
         """
         given = np.asarray(actions)
         if given.shape != (len(self),) or (given.size and given.dtype.kind not in "iu"):
@@ -264,9 +287,10 @@ class Boards:
                     f"actions[{index}] is {given[index]}, which is not legal in {self[index].fen()}"
                 )
             self._store.prepare_to_play()
-            work = functools.partial(self._store.play, codes.data, claim_draw)
-            endings = self._fill(work, (), np.uint8, None, threads)
-        mated = (endings == Termination.CHECKMATE.value) & (codes >= 0)
+            moved, endings = codes >= 0, np.empty(len(self), np.uint8)
+            work = functools.partial(self._store.step, codes.data, claim_draw)
+            self._change_all(work, endings, threads)
+        mated = (endings == Termination.CHECKMATE.value) & moved
         return Step(endings, mated.astype(np.float32))
 
     def reset(self, which: ArrayLike | None = None) -> None:
@@ -274,4 +298,4 @@ class Boards:
         chosen = np.full(len(self), which is None)
         if which is not None and np.size(which):
             chosen[np.asarray(which)] = True
-        self._fill(self._store.reset, (), np.bool_, chosen, 1)
+        self._change_all(self._store.reset, chosen, 1)

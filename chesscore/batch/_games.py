@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore._machine.threads import check_thread_count, finishing
+from chesscore.pgn._filters import Filter
 from chesscore.pgn._mainlines import Mainlines
 from chesscore.pgn._reading import errors_of
-from chesscore.pgn._sources import Filter, Source, chosen_games, read_blocks
+from chesscore.pgn._sources import Source, chosen_games
 
 UNFINISHED = -128
 
@@ -36,7 +37,7 @@ class Games:
 def read_mainlines(
     source: Source, encoding: str | None, where: Filter, threads: int
 ) -> Iterator[Mainlines]:
-    jobs = ((block, chosen_games(block, where)) for block in read_blocks(source, encoding))
+    jobs = chosen_games(source, encoding, where)
     if check_thread_count(threads) == 1:
         yield from (Mainlines(*job) for job in jobs)
         return

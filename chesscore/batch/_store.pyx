@@ -6,12 +6,13 @@ Arrays come as memoryviews, whose shapes and types the Python layer has checked.
 cimport cython
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree, PyMem_RawMalloc
 from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 from chesscore._bitboard cimport MAX_MOVES, Position, list_moves
 from chesscore._bits cimport NO_MOVE, Bitboard, MoveCode
 from chesscore._board.baseboard cimport position_of
-from chesscore._board.board cimport Board, board_at
+from chesscore._board.board cimport Board, board_at, play
+from chesscore._board.history cimport Undo, restore
 from chesscore._machine.buffers cimport address_of
 from chesscore._machine.intrinsics cimport scaled, split_mix
 from chesscore._notation.fen cimport parse_fen, read_fen
@@ -27,26 +28,36 @@ include "_planes.pxi"
 
 cdef enum:
     REMEMBERED = 160  # positions; the seventy-five-move rule ends a game sooner
+    FENS_AT_ONCE = 256
     NO_ACTION = -1
 
 PLANES = PLANE_COUNT
 ACTIONS = ACTION_COUNT
 
-# The keys of a game's earlier positions since its last pawn move or capture.
+# A game since its last pawn move or capture: the moves from `first` on, and the key before each.
 cdef struct Past:
     Py_ssize_t count
+    Position first
     uint64_t keys[REMEMBERED]
+    MoveCode moves[REMEMBERED]
 
 
 cdef inline int occurrences(const Past* past, uint64_t key) noexcept nogil:
     cdef int index, found = 0
-    for index in range(min(past.count, <Py_ssize_t>REMEMBERED)):
+    for index in range(past.count):
         found += past.keys[index] == key
     return found
 
 
-cdef inline void remember(Past* past, uint64_t key) noexcept nogil:
-    past.keys[past.count % REMEMBERED] = key
+cdef inline void remember(Past* past, const Position* position, MoveCode move) noexcept nogil:
+    if not past.count:
+        past.first = position[0]
+    elif past.count == REMEMBERED:
+        make_move_or_pass(&past.first, &past.first, past.moves[0])
+        past.count -= 1
+        memmove(&past.keys[0], &past.keys[1], past.count * sizeof(uint64_t))
+        memmove(&past.moves[0], &past.moves[1], past.count * sizeof(MoveCode))
+    past.keys[past.count], past.moves[past.count] = position.key, move
     past.count += 1
 
 
@@ -99,12 +110,12 @@ cdef class Store:
                 raise MemoryError(f"no memory for the histories of {self.count} boards")
 
     def set_fens(self, tuple fens not None, bint chess960, Py_ssize_t start, Py_ssize_t stop):
-        cdef Text texts[4096]
+        cdef Text texts[FENS_AT_ONCE]
         cdef Setup setup
         cdef Py_ssize_t index, length
         self.check(start, stop)
         while start < stop:
-            length = min(4096, stop - start)
+            length = min(FENS_AT_ONCE, stop - start)
             for index in range(length):
                 texts[index] = fen_text(fens[start + index])
             with nogil:
@@ -132,11 +143,19 @@ cdef class Store:
 
     def set_past(self, Board board not None, Py_ssize_t index):
         cdef Py_ssize_t ply, plies = board.history.length
+        cdef const Undo* undo
+        cdef Setup before
+        cdef Position after
         self.check(index, index + 1)
         if plies:
             self.prepare_to_play()
         for ply in range(max(0, plies - REMEMBERED), plies):
-            remember(&self.pasts[index], board.history.records[ply].key)
+            undo = &board.history.records[ply]
+            restore(&before, undo)
+            remember(&self.pasts[index], &before.position, undo.move)
+            make_move_or_pass(&before.position, &after, undo.move)
+            if after.key != (undo[1].key if ply + 1 < plies else position_of(board).key):
+                self.pasts[index].count = 0  # the board was edited here
 
     def set_games(
         self, Mainlines games not None, Py_ssize_t first_ply, Py_ssize_t start, Py_ssize_t stop,
@@ -164,7 +183,26 @@ cdef class Store:
 
     def board(self, Py_ssize_t index):
         self.check(index, index + 1)
-        return board_at(&self.positions[index], self.chess960[index])
+        cdef Past past
+        cdef Py_ssize_t ply
+        if not self.pasts or not self.pasts[index].count:
+            return board_at(&self.positions[index], self.chess960[index])
+        past = self.pasts[index]
+        cdef Board board = board_at(&past.first, self.chess960[index])
+        for ply in range(past.count):
+            play(board, past.moves[ply])
+        board.setup.position = self.positions[index]  # its counters may have been assigned
+        return board
+
+    def copy(self):
+        cdef Store other = Store(self.count)
+        memcpy(other.positions, self.positions, self.count * sizeof(Position))
+        memcpy(other.chess960, self.chess960, self.count)
+        if self.pasts:
+            other.prepare_to_play()
+            memcpy(other.starts, self.starts, self.count * sizeof(Position))
+            memcpy(other.pasts, self.pasts, self.count * sizeof(Past))
+        return other
 
     def bitboards(self, out, Py_ssize_t start, Py_ssize_t stop):
         cdef uint8_t* rows = bytes_at(out, 96, start, stop, self.count)
@@ -232,11 +270,14 @@ cdef class Store:
                     move = move_of(&self.positions[index], codes[index], self.chess960[index])
                     codes[index] = -2 if move == NO_MOVE else <int64_t>move
 
-    def play(
+    def step(
         self, decoded, bint claim_draw, out,
         Py_ssize_t start, Py_ssize_t stop,
     ):
-        """Makes the moves that `decode` has just given, and writes how each game has ended."""
+        """Makes the moves that `decode` has just given, and writes how each game has ended.
+
+        A move is struck out once it is made, so the same range can be given again.
+        """
         cdef int64_t* codes = <int64_t*>bytes_at(decoded, 8, start, stop, self.count)
         cdef uint8_t* endings = bytes_at(out, 1, start, stop, self.count)
         cdef Position* position
@@ -246,8 +287,9 @@ cdef class Store:
             for index in range(start, stop):
                 position = &self.positions[index]
                 if codes[index] >= 0:
-                    remember(&self.pasts[index], position.key)
+                    remember(&self.pasts[index], position, <MoveCode>codes[index])
                     make_move(position, position, <MoveCode>codes[index])
+                    codes[index] = NO_ACTION
                     if not position.halfmove_clock:
                         self.pasts[index].count = 0
                 endings[index] = ending_of(

@@ -1,90 +1,51 @@
 """A search in progress."""
 
+import asyncio
 import collections
-import contextlib
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Self
 
-from chesscore import Board
-from chesscore.engine._process import Process
-from chesscore.engine._types import (
-    AnalysisComplete,
-    BestMove,
-    EngineError,
-    EngineTerminatedError,
-    Info,
-    InfoDict,
-)
-from chesscore.engine._uci_text import read_best_move, read_info
+from chesscore.engine._session import merge_info
+from chesscore.engine._types import AnalysisComplete, BestMove, InfoDict
 
 MAX_LINES = 1024  # of multipv
 MAX_UNREAD = 100_000  # the oldest updates are dropped beyond this
 
 
-class SimpleAnalysisResult:
-    """Iterate over it for each of the engine's updates. Leaving a ``with`` block stops it."""
+class AnalysisResult:
+    """Iterate over it with ``async for``. Leaving a ``with`` block stops the search.
 
-    def __init__(self, process: Process, board: Board, wanted: Info, timeout: float | None) -> None:
-        self._process, self._board, self._wanted, self._timeout = process, board, wanted, timeout
-        self._changed = threading.Condition()
+    `multipv` has the latest information on each line.
+    """
+
+    def __init__(self, stop: Callable[[], None] | None = None) -> None:
+        self.multipv: list[InfoDict] = [{}]
+        self._stop = stop
         self._unread = collections.deque[InfoDict](maxlen=MAX_UNREAD)
-        self._lines: list[InfoDict] = [{}]
         self._outcome: BestMove | Exception | None = None
-        self._deadline: float | None = None
+        self._has_news, self._is_over = asyncio.Event(), asyncio.Event()
 
-    def _hear(self, line: str | None) -> bool:
-        """Takes the line if it belongs to the search. Runs on the reading thread."""
-        keyword, _, rest = (line or "").replace("\t", " ").partition(" ")
-        with self._changed:
-            if self._outcome is not None:
-                return False
-            if line is None:
-                self._outcome = self._process.death()
-            elif keyword == "bestmove":
-                try:
-                    self._outcome = read_best_move(rest, self._board)
-                except EngineError as error:
-                    self._outcome = error
-            elif keyword != "info":
-                return False
-            elif info := read_info(rest, self._board, self._wanted):
-                self._record(info)
-            self._changed.notify_all()
-        return True
+    def post(self, info: InfoDict) -> None:
+        """Adds an update from the engine."""
+        if info:
+            rank = min(max(info.get("multipv", 1), 1), MAX_LINES)
+            self.multipv += [{} for _ in range(rank - len(self.multipv))]
+            merge_info(self.multipv[rank - 1], info)
+            self._unread.append(info)
+            self._has_news.set()
 
-    def _record(self, info: InfoDict) -> None:
-        rank = min(max(info.get("multipv", 1), 1), MAX_LINES)
-        self._lines += [{} for _ in range(rank - len(self._lines))]
-        if "score" in info:
-            self._lines[rank - 1].pop("lowerbound", None)
-            self._lines[rank - 1].pop("upperbound", None)
-        self._lines[rank - 1].update(info)
-        self._unread.append(info)
+    def _end(self, outcome: BestMove | Exception) -> None:
+        self._outcome = self._outcome or outcome
+        self._has_news.set()
+        self._is_over.set()
 
-    def _expect_end_within(self, seconds: float | None) -> None:
-        if seconds is not None and self._timeout is not None:
-            deadline = time.monotonic() + seconds + self._timeout
-            self._deadline = min(deadline, self._deadline or deadline)
+    def set_finished(self, best: BestMove) -> None:
+        """Ends it with the engine's choice."""
+        self._end(best)
 
-    def _wait_until(self, ready: Callable[[], object]) -> None:
-        """An engine has hung if it is overdue, or is silent and does not answer ``isready``."""
-        while True:
-            with self._changed:
-                if self._changed.wait_for(lambda: ready() or self._outcome is not None, 0.1):
-                    return
-            if self._deadline is not None and time.monotonic() > self._deadline:
-                self._process.kill()
-                raise TimeoutError(f"{self._process.name} did not finish its search in time")
-            if self._timeout and time.monotonic() > self._process.last_heard + self._timeout:
-                self._process.ask("isready", "readyok", self._timeout)
-
-    @property
-    def multipv(self) -> list[InfoDict]:
-        """The latest information on each line."""
-        with self._changed:
-            return [line.copy() for line in self._lines]
+    def set_exception(self, exc: Exception) -> None:
+        """Ends it with an error."""
+        self._end(exc)
 
     @property
     def info(self) -> InfoDict:
@@ -93,18 +54,8 @@ class SimpleAnalysisResult:
 
     def stop(self) -> None:
         """Asks the engine to finish, without waiting for it."""
-        if self._outcome is None:
-            self._expect_end_within(0)
-            with contextlib.suppress(EngineTerminatedError):
-                self._process.send("stop")
-
-    def wait(self) -> BestMove:
-        """Waits for the search to end."""
-        self._wait_until(lambda: False)
-        if isinstance(self._outcome, Exception):
-            raise self._outcome
-        assert self._outcome is not None
-        return self._outcome
+        if self._stop and self._outcome is None:
+            self._stop()
 
     def empty(self) -> bool:
         """Whether every update so far has been read."""
@@ -112,29 +63,47 @@ class SimpleAnalysisResult:
 
     def would_block(self) -> bool:
         """Whether `get` would have to wait."""
-        return self.empty() and self._outcome is None
+        return self._outcome is None and self.empty()
 
-    def next(self) -> InfoDict | None:
-        """The next update, or None once the search has ended."""
-        self._wait_until(lambda: self._unread)
-        with self._changed:
-            if self._unread:
-                return self._unread.popleft()
-        self.wait()
+    def _best(self) -> BestMove:
+        if isinstance(self._outcome, Exception):
+            raise self._outcome
+        assert self._outcome
+        return self._outcome
+
+    def _take(self) -> InfoDict | None:
+        if self._unread:
+            return self._unread.popleft()
+        self._best()
         return None
 
-    def get(self) -> InfoDict:
+    async def _until_news(self) -> None:
+        while self.would_block():
+            self._has_news.clear()
+            await self._has_news.wait()
+
+    async def wait(self) -> BestMove:
+        """Waits for the search to end."""
+        await self._is_over.wait()
+        return self._best()
+
+    async def next(self) -> InfoDict | None:
+        """The next update, or None once the search has ended."""
+        await self._until_news()
+        return self._take()
+
+    async def get(self) -> InfoDict:
         """The next update. Raises AnalysisComplete once the search has ended."""
-        if (info := self.next()) is None:
+        if (info := await self.next()) is None:
             raise AnalysisComplete
         return info
 
-    def __iter__(self) -> Iterator[InfoDict]:
+    def __aiter__(self) -> Self:
         return self
 
-    def __next__(self) -> InfoDict:
-        if (info := self.next()) is None:
-            raise StopIteration
+    async def __anext__(self) -> InfoDict:
+        if (info := await self.next()) is None:
+            raise StopAsyncIteration
         return info
 
     def __enter__(self) -> Self:
@@ -142,3 +111,12 @@ class SimpleAnalysisResult:
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
+
+
+def __getattr__(name: str) -> type:
+    """Stored pickles look for the blocking class here."""
+    if name != "SimpleAnalysisResult":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from chesscore.engine._simple_engine import SimpleAnalysisResult
+
+    return SimpleAnalysisResult

@@ -1,22 +1,23 @@
-"""The blocking UCI client."""
+"""The blocking client: the asyncio one, on a thread of its own."""
 
+import asyncio
+import concurrent.futures
 import contextlib
-import os
 import threading
-import time
 import weakref
-from collections.abc import Iterable
-from typing import Any, NoReturn, Self, overload
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from typing import Any, Self, TypeVar, overload
 
 from chesscore import Board, Move
-from chesscore._board.intake import snapshot
-from chesscore.engine._analysis import SimpleAnalysisResult
-from chesscore.engine._process import Process
+from chesscore.engine._analysis import AnalysisResult
+from chesscore.engine._background import run_in_background
+from chesscore.engine._commands import BaseCommand
+from chesscore.engine._connection import DEFAULT_TIMEOUT
+from chesscore.engine._protocols import Program, Protocol, UciProtocol, XBoardProtocol
 from chesscore.engine._types import (
+    AnalysisComplete,
     BestMove,
     ConfigMapping,
-    ConfigValue,
-    EngineError,
     EngineTerminatedError,
     Info,
     InfoDict,
@@ -26,114 +27,152 @@ from chesscore.engine._types import (
     PlayResult,
     UciOptionMap,
 )
-from chesscore.engine._uci_text import go_command, position_command, read_option
 
-_NO_GAME = object()
+T = TypeVar("T")
+
+_BEAT = 0.1  # a signal delivered to another thread would not end an unlimited wait
 
 
-def _time_allowed(limit: Limit | None, board: Board) -> float | None:
-    if limit is None:
-        return None
-    times = [limit.time, limit.white_clock if board.turn else limit.black_clock]
-    return min((seconds for seconds in times if seconds is not None), default=None)
+def _close(protocol: Protocol, ended: concurrent.futures.Future[int], thread: int) -> None:
+    with contextlib.suppress(RuntimeError):  # the loop ends with the engine
+        protocol.loop.call_soon_threadsafe(protocol._kill)
+    if threading.get_ident() != thread and protocol._is_ours():
+        concurrent.futures.wait([ended], DEFAULT_TIMEOUT)
 
 
 class SimpleEngine:
-    """A UCI engine in another process; :meth:`popen_uci` starts one.
+    """An engine in another process; :meth:`popen_uci` and :meth:`popen_xboard` start one.
 
-    `id` has its name and author, and `options` what it can be configured with. A new command
-    stops the search before it. An engine that dies raises EngineTerminatedError; one that is
-    `timeout` seconds late is killed and raises TimeoutError. None outlives this object.
+    Its methods are those of its `protocol`, a :class:`Protocol`, but they block, and any thread may
+    call them. `transport` is the process, and `returncode` a future of its exit status. No engine
+    outlives this object.
     """
 
-    def __init__(self, process: Process, timeout: float | None) -> None:
-        self.timeout = timeout
-        self.id: dict[str, str] = {}
-        self.options = UciOptionMap[Option]()
-        self._process = process
-        self._lock = threading.RLock()
-        self._configured = UciOptionMap[ConfigValue]()  # what `configure` has asked for
-        self._current = UciOptionMap[ConfigValue]()  # what the engine has
-        self._search: SimpleAnalysisResult | None = None
-        self._pondered: tuple[object, ...] | None = None
-        self._game = _NO_GAME
-        self._finalizer = weakref.finalize(self, process.kill)
-        for line in process.ask("uci", "uciok", timeout):
-            keyword, _, rest = line.partition(" ")
-            if keyword == "id":
-                key, _, value = rest.strip().partition(" ")
-                self.id[key] = value.strip()
-            elif keyword == "option" and (option := read_option(rest)).name:
-                self.options[option.name] = option
-                self._current[option.name] = option.default
+    def __init__(
+        self,
+        transport: asyncio.SubprocessTransport,
+        protocol: Protocol,
+        *,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> None:
+        self.transport, self.protocol, self.timeout = transport, protocol, timeout
+        self.returncode = ended = concurrent.futures.Future[int]()
+        protocol._cancels_overtaken = False  # another thread's search gives its best move so far
+        protocol.returncode.add_done_callback(lambda status: ended.set_result(status.result()))
+        self._finalizer = weakref.finalize(self, _close, protocol, ended, threading.get_ident())
 
     @classmethod
-    def popen_uci(
+    def popen(
         cls,
-        command: str | os.PathLike[str] | list[str],
+        Protocol: type[Protocol],
+        command: Program,
         *,
-        timeout: float | None = 10.0,
+        timeout: float | None = DEFAULT_TIMEOUT,
         debug: bool | None = None,
         setpgrp: bool = False,
         **popen_args: Any,
     ) -> Self:
-        """Starts an engine from its path, or a list of the path and arguments.
+        """Starts an engine, as :meth:`Protocol.popen` does. `debug` is for its event loop."""
 
-        `setpgrp` shields it from the terminal's Ctrl-C. Other keywords go to `subprocess.Popen`,
-        except `debug`, which has no effect: the conversation is logged to ``chess.engine``.
-        """
-        words = command if isinstance(command, list | tuple) else [command]
-        process = Process([os.fspath(word) for word in words], setpgrp, popen_args)
-        try:
-            return cls(process, timeout)
-        except BaseException:
-            process.kill()
-            raise
+        async def serve(handover: concurrent.futures.Future[list[Self]]) -> None:
+            transport, protocol = await Protocol._open(command, timeout, popen_args)
+            handover.set_result([cls(transport, protocol, timeout=timeout)])
+            await protocol.returncode
+            if calls := asyncio.all_tasks() - {asyncio.current_task()}:
+                await asyncio.wait(calls, timeout=_BEAT)  # they are taking their errors
+
+        # In a list that is emptied, so that the thread does not keep the engine alive.
+        return run_in_background(serve, name=f"{cls.__name__} ({command})", debug=debug).pop()
 
     @classmethod
-    def popen_xboard(cls, *arguments: object, **keywords: object) -> NoReturn:
-        """Not offered: raises NotImplementedError."""
-        raise NotImplementedError("chesscore.engine speaks UCI only, not XBoard")
+    def popen_uci(
+        cls,
+        command: Program,
+        *,
+        timeout: float | None = DEFAULT_TIMEOUT,
+        debug: bool | None = None,
+        setpgrp: bool = False,
+        **popen_args: Any,
+    ) -> Self:
+        """Starts a UCI engine from its path, or a list of the path and arguments."""
+        return cls.popen(UciProtocol, command, timeout=timeout, debug=debug, **popen_args)
 
-    def _end_search(self) -> None:
-        search, self._search, self._pondered = self._search, None, None
-        if search:
-            search.stop()
-            search._wait_until(lambda: False)
+    @classmethod
+    def popen_xboard(
+        cls,
+        command: Program,
+        *,
+        timeout: float | None = DEFAULT_TIMEOUT,
+        debug: bool | None = None,
+        setpgrp: bool = False,
+        **popen_args: Any,
+    ) -> Self:
+        """Starts an XBoard engine."""
+        return cls.popen(XBoardProtocol, command, timeout=timeout, debug=debug, **popen_args)
 
-    def _checked(self, options: ConfigMapping) -> dict[str, ConfigValue]:
-        for name in options:
-            if name not in self.options:
-                raise EngineError(f"the engine has no option {name!r}; it has {list(self.options)}")
-            if self.options[name].is_managed():
-                raise EngineError(f"{name} is set automatically, and cannot be configured")
-        return {name: self.options[name].parse(value) for name, value in options.items()}
+    @property
+    def timeout(self) -> float | None:
+        """The seconds by which the engine may be late. It can be assigned."""
+        return self.protocol.timeout
 
-    def _set(self, values: ConfigMapping) -> None:
-        for name, value in values.items():
-            if name in self.options and (value is None or value != self._current[name]):
-                text = str(value).lower() if isinstance(value, bool) else value
-                command = f"setoption name {self.options[name].name}"
-                self._process.send(command if value is None else f"{command} value {text}")
-                self._current[name] = value
+    @timeout.setter
+    def timeout(self, seconds: float | None) -> None:
+        self.protocol.timeout = seconds
+
+    @property
+    def id(self) -> dict[str, str]:
+        """The engine's name and author."""
+        return self.protocol.id
+
+    @property
+    def options(self) -> UciOptionMap[Option]:
+        """What the engine can be configured with."""
+        return self.protocol.options
+
+    def run(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        """Runs a coroutine on the `protocol`'s event loop, and waits for it. Ctrl-C cancels it."""
+        loop, future = self.protocol.loop, None
+        try:
+            if not self._finalizer.alive or not self.protocol._is_ours():
+                raise EngineTerminatedError("the engine is closed, or is another process's")
+            with contextlib.suppress(RuntimeError):
+                future = asyncio.run_coroutine_threadsafe(coroutine, loop)
+            while future and not future.done() and not loop.is_closed():
+                with contextlib.suppress(TimeoutError, concurrent.futures.CancelledError):
+                    future.exception(_BEAT)
+            if future and future.done() and not (future.cancelled() and self.returncode.done()):
+                return future.result()
+            raise self.protocol._death()
+        finally:
+            if future is None or loop.is_closed():
+                coroutine.close()
+            else:
+                with contextlib.suppress(RuntimeError):
+                    future.cancel()
+
+    def communicate(self, command_factory: Callable[[Protocol], BaseCommand[T]]) -> T:
+        """See :meth:`Protocol.communicate`."""
+        return self.run(self.protocol.communicate(command_factory))
+
+    def ping(self) -> None:
+        """See :meth:`Protocol.ping`."""
+        self.run(self.protocol.ping())
 
     def configure(self, options: ConfigMapping) -> None:
-        """Sets options for good. Raises EngineError, and sets none, if one does not fit."""
-        with self._lock:
-            values = self._checked(options)
-            self._end_search()
-            self._set(values)
-            self._configured.update({k: v for k, v in values.items() if v is not None})
+        """See :meth:`Protocol.configure`."""
+        self.run(self.protocol.configure(options))
 
     def send_opponent_information(
         self, *, opponent: Opponent | None = None, engine_rating: int | None = None
     ) -> None:
-        """Tells the engine whom it plays, if it has the UCI_Opponent option."""
-        if opponent and opponent.name and "UCI_Opponent" in self.options:
-            kind = "computer" if opponent.is_engine else "human"
-            text = f"{opponent.title or 'none'} {opponent.rating or 'none'} {kind} {opponent.name}"
-            if self._configured.get("UCI_Opponent") != text:
-                self.configure({"UCI_Opponent": text})
+        """See :meth:`Protocol.send_opponent_information`."""
+        self.run(
+            self.protocol.send_opponent_information(opponent=opponent, engine_rating=engine_rating)
+        )
+
+    def new_game(self, game: object) -> None:
+        """See :meth:`Protocol.new_game`."""
+        self.run(self.protocol.new_game(game))
 
     def send_game_result(
         self,
@@ -142,51 +181,8 @@ class SimpleEngine:
         game_ending: str | None = None,
         game_complete: bool = True,
     ) -> None:
-        """Stops any pondering. UCI has no way to tell the result."""
-        with self._lock:
-            self._end_search()
-
-    def ping(self) -> None:
-        """Waits until the engine is ready."""
-        with self._lock:
-            self._end_search()
-            self._process.ask("isready", "readyok", self.timeout)
-
-    def _begin_game(self, game: object) -> None:
-        if self._game is _NO_GAME or game != self._game:
-            self._process.send("ucinewgame")
-            self._process.ask("isready", "readyok", self.timeout)
-            self._game = game
-
-    def _play_within(
-        self, board: Board, limit: Limit, game: object, seconds: float
-    ) -> tuple[BestMove, InfoDict]:
-        """For a referee, who kills the engine after `seconds` whatever its limit is."""
-        search = self._start(board, go_command(limit, None), game, Info.SCORE, {"Ponder": False})
-        search._deadline = time.monotonic() + seconds
-        return search.wait(), search.info
-
-    def _start(
-        self, board: Board, go: str, game: object, info: Info, settings: ConfigMapping
-    ) -> SimpleAnalysisResult:
-        self._end_search()
-        if board.chess960 and "UCI_Chess960" not in self.options:
-            raise EngineError("the engine does not support Chess960")
-        lasting = {
-            name: self._configured.get(name, option.default)
-            for name, option in self.options.items()
-            if option.default is not None and not option.is_managed()
-        }
-        self._set(UciOptionMap([*lasting.items(), *settings.items()], UCI_Chess960=board.chess960))
-        self._begin_game(game)
-        self._search = SimpleAnalysisResult(self._process, board, info, self.timeout)
-        self._process.listener = self._search._hear
-        self._process.send(position_command(board, board.chess960))
-        self._process.send(go)
-        return self._search
-
-    def _go(self, board: Board, limit: Limit | None, root_moves: Iterable[Move] | None) -> str:
-        return go_command(limit, None if root_moves is None else list(map(board.uci, root_moves)))
+        """See :meth:`Protocol.send_game_result`."""
+        self.run(self.protocol.send_game_result(board, winner, game_ending, game_complete))
 
     def play(
         self,
@@ -201,34 +197,20 @@ class SimpleEngine:
         options: ConfigMapping | None = None,
         opponent: Opponent | None = None,
     ) -> PlayResult:
-        """The engine's move. A change of `game`, which may be any object, starts a new game.
-
-        With `ponder` it goes on thinking about the reply that it expects. `options` apply to this
-        search only.
-        """
-        board = snapshot(board)
-        with self._lock:
-            self.send_opponent_information(opponent=opponent)
-            settings = {**self._checked(options or {}), "Ponder": ponder, "MultiPV": 1}
-            asked = (position_command(board, board.chess960), game, info, settings)
-            if self._search and self._pondered == asked and root_moves is None:
-                search, self._pondered = self._search, None
-                self._process.send("ponderhit")
-            else:
-                search = self._start(
-                    board, self._go(board, limit, root_moves), game, info, settings
-                )
-            search._expect_end_within(_time_allowed(limit, board))
-        with search:
-            best = search.wait()
-        with self._lock:
-            if ponder and best.move and best.ponder and self._search is search:
-                expected = board.copy()
-                expected.push(best.move)
-                expected.push(best.ponder)
-                self._start(expected, go_command(limit, None, ponder=True), game, info, settings)
-                self._pondered = (position_command(expected, board.chess960), *asked[1:])
-        return PlayResult(best.move, best.ponder, search.info)
+        """See :meth:`Protocol.play`."""
+        return self.run(
+            self.protocol.play(
+                board,
+                limit,
+                game=game,
+                info=info,
+                ponder=ponder,
+                draw_offered=draw_offered,
+                root_moves=root_moves,
+                options=options,
+                opponent=opponent,
+            )
+        )
 
     def analysis(
         self,
@@ -240,19 +222,11 @@ class SimpleEngine:
         info: Info = Info.ALL,
         root_moves: Iterable[Move] | None = None,
         options: ConfigMapping | None = None,
-    ) -> SimpleAnalysisResult:
-        """Starts a search and returns at once. With no limit it runs until stopped."""
-        board = snapshot(board)
-        with self._lock:
-            settings = self._checked(options or {})
-            if "MultiPV" in self.options:
-                settings["MultiPV"] = self.options["MultiPV"].parse(multipv or 1)
-            elif (multipv or 1) > 1:
-                raise EngineError("the engine does not support MultiPV")
-            settings = {"UCI_AnalyseMode": True, **self._configured, **settings, "Ponder": False}
-            search = self._start(board, self._go(board, limit, root_moves), game, info, settings)
-            search._expect_end_within(_time_allowed(limit, board))
-            return search
+    ) -> "SimpleAnalysisResult":
+        """See :meth:`Protocol.analysis`."""
+        more: dict[str, Any] = {"info": info, "root_moves": root_moves, "options": options}
+        starting = self.protocol.analysis(board, limit, multipv=multipv, game=game, **more)
+        return SimpleAnalysisResult(self, self.run(starting))
 
     @overload
     def analyse(
@@ -265,17 +239,17 @@ class SimpleEngine:
     def analyse(
         self, board: Board, limit: Limit, *, multipv: int | None = None, **more: Any
     ) -> InfoDict | list[InfoDict]:
-        """Runs an :meth:`analysis` to its end. With `multipv` it returns a list, best first."""
-        with self.analysis(board, limit, multipv=multipv, **more) as search:
-            search.wait()
-        return search.info if multipv is None else search.multipv
+        """See :meth:`Protocol.analyse`."""
+        search: Coroutine[Any, Any, Any] = self.protocol.analyse(
+            board, limit, multipv=multipv, **more
+        )
+        lines: InfoDict | list[InfoDict] = self.run(search)
+        return lines
 
     def quit(self) -> None:
-        """Asks the engine to exit, and kills it if it does not."""
-        with self._lock, contextlib.suppress(EngineTerminatedError):
-            self._process.send("quit")
-            self._process.wait(self.timeout)
-        self.close()
+        """Asks the engine to exit. One that does not is killed, and raises TimeoutError."""
+        with contextlib.closing(self), contextlib.suppress(EngineTerminatedError):
+            self.run(self.protocol.quit())
 
     def close(self) -> None:
         """Ends the engine at once."""
@@ -288,4 +262,69 @@ class SimpleEngine:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} (pid={self._process.pid})>"
+        return f"<{type(self).__name__} (pid={self.transport.get_pid()})>"
+
+
+class SimpleAnalysisResult:
+    """An :class:`AnalysisResult` whose methods block. Iterate over it for each update."""
+
+    def __init__(self, simple_engine: SimpleEngine, inner: AnalysisResult) -> None:
+        self.simple_engine, self.inner = simple_engine, inner
+
+    def _await(self, coroutine: Coroutine[Any, Any, object]) -> None:
+        with contextlib.suppress(EngineTerminatedError):  # the analysis holds its own outcome
+            self.simple_engine.run(coroutine)
+
+    @property
+    def multipv(self) -> list[InfoDict]:
+        """The latest information on each line."""
+        return [line.copy() for line in self.inner.multipv.copy()]
+
+    @property
+    def info(self) -> InfoDict:
+        """The latest information on the best line."""
+        return self.inner.info.copy()
+
+    def stop(self) -> None:
+        """Asks the engine to finish, without waiting for it."""
+        with contextlib.suppress(RuntimeError):  # the loop ends with the engine
+            self.simple_engine.protocol.loop.call_soon_threadsafe(self.inner.stop)
+
+    def wait(self) -> BestMove:
+        """Waits for the search to end."""
+        self._await(self.inner.wait())
+        return self.inner._best()
+
+    def empty(self) -> bool:
+        """Whether every update so far has been read."""
+        return self.inner.empty()
+
+    def would_block(self) -> bool:
+        """Whether `get` would have to wait."""
+        return self.inner.would_block()
+
+    def next(self) -> InfoDict | None:
+        """The next update, or None once the search has ended."""
+        if self.would_block():
+            self._await(self.inner._until_news())
+        return self.inner._take()
+
+    def get(self) -> InfoDict:
+        """The next update. Raises AnalysisComplete once the search has ended."""
+        if (info := self.next()) is None:
+            raise AnalysisComplete
+        return info
+
+    def __iter__(self) -> Iterator[InfoDict]:
+        return self
+
+    def __next__(self) -> InfoDict:
+        if (info := self.next()) is None:
+            raise StopIteration
+        return info
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()

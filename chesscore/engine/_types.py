@@ -13,6 +13,10 @@ ConfigMapping: TypeAlias = Mapping[str, ConfigValue]
 Value = TypeVar("Value")
 
 MANAGED_OPTIONS = ["uci_chess960", "uci_variant", "multipv", "ponder"]
+_SWITCHES = {
+    **dict.fromkeys(["true", "on", "yes", "1"], True),
+    **dict.fromkeys(["false", "off", "no", "0", ""], False),
+}
 
 
 class EngineError(RuntimeError):
@@ -45,22 +49,32 @@ class Option:
     def parse(self, value: ConfigValue) -> ConfigValue:
         """The value as this option's type. Raises EngineError if it does not fit."""
         if self.type == "check":
-            return bool(value) and value != "false"
+            return self._parse_switch(value)
         if self.type in ("button", "reset", "save"):
             return None
-        if self.type == "spin":
+        if self.type in ("spin", "slider"):
             return self._parse_number(value)
         text = "" if value is None else str(value)
         if self.type == "combo" and text not in (self.var or []):
-            raise EngineError(f"option {self.name!r} must be one of {self.var}, not {text!r}")
+            alike = [choice for choice in self.var or [] if choice.lower() == text.lower()]
+            if not alike:
+                raise EngineError(f"option {self.name!r} must be one of {self.var}, not {text!r}")
+            return alike[0]
         if text.splitlines() not in ([], [text]) or "\0" in text:
             raise EngineError(f"option {self.name!r} cannot hold a line break: {text!r}")
         return text
 
+    def _parse_switch(self, value: ConfigValue) -> bool:
+        if not isinstance(value, str):
+            return bool(value)
+        if (word := value.strip().lower()) not in _SWITCHES:
+            raise EngineError(f"option {self.name!r} must be true or false, not {value!r}")
+        return _SWITCHES[word]
+
     def _parse_number(self, value: ConfigValue) -> int:
         try:
             number = int(value)  # type: ignore[arg-type]
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise EngineError(f"option {self.name!r} must be a number, not {value!r}") from None
         if (self.min is not None and number < self.min) or (
             self.max is not None and number > self.max
@@ -93,9 +107,19 @@ class UciOptionMap(MutableMapping[str, Value]):
     def __len__(self) -> int:
         return len(self._items)
 
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, str) and key.lower() in self._items
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        return len(self) == len(other) and all(k in self and self[k] == v for k, v in other.items())
+
     def copy(self) -> Self:
         """An independent copy."""
         return type(self)(self.items())
+
+    __copy__ = copy
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({dict(self)!r})"
@@ -137,6 +161,7 @@ class InfoDict(TypedDict, total=False):
     currmovenumber: int
     hashfull: int
     cpuload: int
+    movesleft: int
     refutation: dict[Move, list[Move]]
     currline: dict[int, list[Move]]
     ebf: float
@@ -168,11 +193,14 @@ class BestMove:
 
 @dataclass
 class PlayResult(BestMove):
-    """What :meth:`SimpleEngine.play` returns. UCI engines never offer a draw or resign."""
+    """What :meth:`Protocol.play` returns. Only XBoard engines offer a draw or resign."""
 
     info: InfoDict = field(default_factory=InfoDict)
     draw_offered: bool = field(default=False, kw_only=True)
     resigned: bool = field(default=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.info = self.info or {}  # bots that are their own engine pass None
 
 
 @dataclass

@@ -9,15 +9,16 @@ from chesscore import Square
 from chesscore._values.arrow import Arrow, as_arrow
 from chesscore._values.score import Cp, Mate, PovScore
 
-_TIME = r"(\d{1,9}):(\d{1,9}):(\d{1,9}(?:\.\d*)?)"
+_TIME = r"(?P<hours>\d{1,9}):(?P<minutes>\d{1,9}):(?P<seconds>\d{1,9}(?:\.\d*)?)"
 _ARROW = r"[RGYB](?:[a-h][1-8]){1,2}"
 
 CLOCK = re.compile(rf"\[%clk\s{_TIME}\]")
 EMT = re.compile(rf"\[%emt\s{_TIME}\]")
 EVAL = re.compile(
-    r"\[%eval\s(?:#([-+]?\d{1,9})|([-+]?(?:\d{0,10}\.\d\d?|\d{1,10}\.?)))(?:,(\d{1,9}))?\]"
+    r"\[%eval\s(?:#(?P<mate>[-+]?\d{1,9})|(?P<cp>[-+]?(?:\d{0,10}\.\d\d?|\d{1,10}\.?)))"
+    r"(?:,(?P<depth>\d{1,9}))?\]"
 )
-ARROWS = re.compile(rf"\[%(?:csl|cal)\s({_ARROW}(?:,{_ARROW})*)\]")
+ARROWS = re.compile(rf"\[%(?:csl|cal)\s(?P<arrows>{_ARROW}(?:,{_ARROW})*)\]")
 
 
 def last_match(pattern: re.Pattern[str], comments: list[str]) -> re.Match[str] | None:
@@ -75,21 +76,22 @@ def write_arrows(arrows: Iterable[Arrow | tuple[Square, Square]]) -> list[str]:
 
 def _without(pattern: re.Pattern[str], comment: str) -> str:
     """Removes the commands, leaving one space or line break between the words around them."""
-    text, gap, start = "", "", 0
+    kept: list[str] = []
+    breaks_line, start = False, 0
     matches = list(pattern.finditer(comment))
     if not matches:
         return comment
     for match in [*matches, None]:
         piece = comment[start : match.start() if match else None]
-        if words := piece.strip():
-            before, _, after = piece.partition(words)
-            separator = "\n" if "\n" in gap + before else " "
-            text, gap = (text + separator if text else "") + words, after
-        else:
-            gap += piece
+        words = piece.strip()
+        before, _, after = piece.partition(words) if words else (piece, "", "")
+        breaks_line |= "\n" in before
+        if words:
+            kept += ["\n" if breaks_line else " ", words]
+            breaks_line = "\n" in after
         if match:
-            gap, start = gap + match[0], match.end()
-    return text
+            breaks_line, start = breaks_line or "\n" in match[0], match.end()
+    return "".join(kept[1:])
 
 
 def replaced(comments: list[str], pattern: re.Pattern[str], command: str) -> list[str]:

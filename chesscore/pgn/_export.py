@@ -1,7 +1,7 @@
 """Writing games as PGN."""
 
 import re
-from typing import TextIO
+from typing import Any, TextIO
 
 from chesscore import Board, Move
 from chesscore.pgn._headers import check_tag
@@ -35,6 +35,19 @@ class StringExporterMixin:
         self.current_line = ""
         self.variation_depth = 0
 
+    @property
+    def current_line(self) -> str:
+        """The line being written."""
+        return "".join(self._tokens)
+
+    @current_line.setter
+    def current_line(self, text: str) -> None:
+        self._tokens, self._width = [text], len(text)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():  # a pickle may hold `current_line` itself
+            setattr(self, name, value)
+
     def _emit(self, line: str) -> None:
         self.lines.append(line)
 
@@ -43,15 +56,16 @@ class StringExporterMixin:
 
     def flush_current_line(self) -> None:
         """Ends the line being written, if there is one."""
-        if self.current_line:
+        if self._width:
             self._emit(self.current_line.rstrip())
         self.current_line = ""
 
     def write_token(self, token: str) -> None:
         """Adds text that must not be broken, on a new line if it does not fit."""
-        if self.columns is not None and len(self.current_line) + len(token) > self.columns:
+        if self.columns is not None and self._width + len(token) > self.columns:
             self.flush_current_line()
-        self.current_line += token
+        self._tokens.append(token)
+        self._width += len(token)
 
     def write_line(self, line: str = "") -> None:
         """Adds a line of its own."""

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 from chesscore import STARTING_FEN, Board
 from chesscore.pgn._start import classify_variant, starting_board
-from chesscore.pgn._visitor import SKIP, BaseVisitor, SkipType
+from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, SkipType
 from chesscore.variant import find_variant
 
 TAG_ROSTER = ["Event", "Site", "Date", "Round", "White", "Black", "Result"]
@@ -120,6 +120,9 @@ class HeadersBuilder(BaseVisitor[HeadersT]):
 
     def end_headers(self) -> SkipType:
         return SKIP
+
+    def handle_error(self, error: Exception) -> None:
+        LOGGER.error("%s", error)
 
     def result(self) -> HeadersT:
         return self.headers

@@ -3,6 +3,7 @@ from typing import Self
 
 from typing_extensions import disjoint_base
 
+from chesscore import Board
 from chesscore.pgn._splitting import Block
 
 @disjoint_base
@@ -17,3 +18,4 @@ class Mainlines:
     @property
     def block(self) -> Block: ...
     def flatten(self) -> tuple[bytearray, bytearray, bytearray]: ...
+    def board(self, number: int) -> Board: ...

@@ -2,91 +2,43 @@
 
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.stdint cimport int64_t, uint16_t
-from libc.string cimport memcmp
+from libc.string cimport memset
 
 from chesscore._bits cimport move_code, origin_of, promotion_of, target_of
-from chesscore._notation.san cimport is_san_fault, read_san
-from chesscore._position cimport make_move_or_pass
+from chesscore._board.board cimport Board, board_at, play
 from chesscore._values.move cimport spoken
-from chesscore.pgn._lexer cimport (
-    CLOSE,
-    END,
-    OPEN,
-    OPEN_COMMENT,
-    RESULT,
-    WORD,
-    Text,
-    Token,
-    length_of,
-    next_tag,
-    next_token,
-)
+from chesscore.pgn._lexer cimport BLACK_WINS, DRAW, UNDECIDED, WHITE_WINS, Result, Text
 from chesscore.pgn._splitting cimport Block
 from chesscore.pgn._start cimport Start, read_start
+from chesscore.pgn._walker cimport (
+    Heading,
+    Walker,
+    begin_moves,
+    read_heading,
+    release_walker,
+    walk_mainline,
+)
 
 cdef enum:
     PACKED_NULL_MOVE = 0x8000
 
 
-cdef inline bint is_word(Text text, const char* word, Py_ssize_t length) noexcept nogil:
-    return length_of(text) == length and not memcmp(text.start, word, length)
-
-
-cdef inline int8_t result_of(Text text) noexcept nogil:
-    if is_word(text, b"1/2-1/2", 7):
-        return 0
-    return 1 if is_word(text, b"1-0", 3) else -1 if is_word(text, b"0-1", 3) else UNFINISHED
-
-
-cdef bint read_tags(Text* rest, Mainline* game) noexcept nogil:
-    cdef Text name, value, fen = Text(NULL, NULL), variant = Text(NULL, NULL)
+cdef bint read_mainline(Walker* walker, Text text, Mainline* game, MoveCode* moves) noexcept nogil:
+    """False if the game has a fault."""
+    cdef Heading* heading = &walker.heading
     cdef Start start
-    game.result = UNFINISHED
-    while next_tag(rest, &name, &value):
-        if is_word(name, b"Result", 6):
-            game.result = result_of(value)
-        elif is_word(name, b"FEN", 3):
-            fen = value
-        elif is_word(name, b"Variant", 7):
-            variant = value
-    if not read_start(variant, fen, &start):
+    read_heading(walker, text)
+    if heading.has_broken_tag or not read_start(heading.variant, heading.fen, &start):
         return False
     game.start, game.chess960 = start.setup.position, start.chess960
-    return True
-
-
-cdef bint read_mainline(Text rest, Mainline* game, MoveCode* moves) noexcept nogil:
-    """False if the game cannot be read."""
-    cdef Py_ssize_t nesting = 0, stray_brackets = 0
-    cdef Token token
-    cdef MoveCode move
-    if not read_tags(&rest, game):
-        return False
-    cdef Position position = game.start
-    game.move_count = 0
-    while True:
-        token = next_token(&rest)
-        if token.kind == WORD:
-            if nesting:
-                continue
-            move = read_san(&position, token.text.start, length_of(token.text), game.chess960)
-            if is_san_fault(move):
-                return False
-            make_move_or_pass(&position, &position, move)
-            moves[game.move_count] = move
-            game.move_count += 1
-        elif token.kind == END or token.kind == OPEN_COMMENT:
-            return token.kind == END and not nesting
-        elif token.kind == RESULT and not nesting and game.result == UNFINISHED:
-            game.result = result_of(token.text)
-        elif token.kind == OPEN and not game.move_count:
-            stray_brackets += 1
-        elif token.kind == CLOSE and stray_brackets and not nesting:
-            if game.move_count:
-                return False
-            stray_brackets -= 1
-        else:
-            nesting += (token.kind == OPEN) - (token.kind == CLOSE and nesting > 0)
+    begin_moves(walker, &game.start, game.chess960)
+    game.move_count = walk_mainline(walker, moves)
+    cdef Result result = heading.result if heading.result > UNDECIDED else walker.result
+    game.result = (
+        1 if result == WHITE_WINS else -1 if result == BLACK_WINS else 0 if result == DRAW
+        else UNFINISHED
+    )
+    return game.move_count >= 0
 
 
 cdef class Mainlines:
@@ -95,6 +47,7 @@ cdef class Mainlines:
     def __cinit__(self, Block block not None, chosen=None):
         cdef Py_ssize_t index, count
         cdef Mainline* game
+        cdef Walker walker
         indices = range(block.count) if chosen is None else sorted(set(chosen))
         count = len(indices)
         self.block = block
@@ -106,13 +59,17 @@ cdef class Mainlines:
         for index in range(count):
             self.games[index].index = indices[index]
             block.check_index(self.games[index].index)
+        memset(&walker, 0, sizeof(walker))
         with nogil:
             for index in range(count):
                 game = &self.games[self.game_count]
                 game.index, game.first_move = self.games[index].index, self.move_count
-                if read_mainline(block.game_text(game.index), game, self.moves + self.move_count):
+                if read_mainline(
+                    &walker, block.game_text(game.index), game, self.moves + self.move_count
+                ):
                     self.game_count += 1
                     self.move_count += game.move_count
+            release_walker(&walker)
         self.bad_games = []
         if self.game_count < count:
             good = {self.games[index].index for index in range(self.game_count)}
@@ -121,6 +78,17 @@ cdef class Mainlines:
     def __dealloc__(self):
         PyMem_RawFree(self.games)
         PyMem_RawFree(self.moves)
+
+    def board(self, Py_ssize_t number):
+        """The position at the end of a game that was kept, with its moves."""
+        if not 0 <= number < self.game_count:
+            raise IndexError("no such game among the main lines")
+        cdef Mainline* game = &self.games[number]
+        cdef Board board = board_at(&game.start, game.chess960)
+        cdef Py_ssize_t ply
+        for ply in range(game.first_move, game.first_move + game.move_count):
+            play(board, self.moves[ply])
+        return board
 
     def flatten(self):
         """As bytes: the packed moves (uint16), and the games' lengths (int64) and results."""

@@ -6,7 +6,9 @@ cimport cython
 cdef inline list as_comments(object value):
     if type(value) is list:
         return value
-    return ([value] if value else []) if isinstance(value, str) else list(value)
+    if value is None or isinstance(value, str):
+        return [value] if value else []
+    return list(value)
 
 
 cdef class Node:
@@ -91,9 +93,9 @@ cdef class Node:
 
     def end(self):
         """The last node of the main continuation."""
-        cdef Node last = self
-        while last.first_child() is not None:
-            last = last.first_child()
+        last = self
+        for node in MainlineIterator(self, False):
+            last = node
         return last
 
     def _path(self):
@@ -126,6 +128,8 @@ cdef class MainlineIterator:
 
     cdef Node node
     cdef bint gives_moves
+    cdef Node marker  # moved up at each power of two, so that a loop comes back to it
+    cdef Py_ssize_t steps
 
     def __cinit__(self, Node start not None, bint gives_moves):
         self.node, self.gives_moves = start, gives_moves
@@ -138,4 +142,9 @@ cdef class MainlineIterator:
             self.node = self.node.first_child()
         if self.node is None:
             raise StopIteration
+        if self.node is self.marker:
+            raise ValueError("the node is its own descendant")
+        if not self.steps & (self.steps - 1):
+            self.marker = self.node
+        self.steps += 1
         return self.node.move if self.gives_moves else self.node

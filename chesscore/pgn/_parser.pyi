@@ -1,3 +1,4 @@
+from collections.abc import Callable, Container
 from typing import Any, Self
 
 from typing_extensions import disjoint_base
@@ -31,5 +32,10 @@ class Movetext:
     ) -> Self: ...
     def walk(self) -> None: ...
 
-def read_tags(block: Block, index: int) -> dict[str, str]: ...
+def read_tags(
+    block: Block,
+    index: int,
+    report: Callable[[Exception], object] | None = None,
+    wanted: Container[str] | None = None,
+) -> dict[str, str]: ...
 def locate(block: Block, index: int) -> str: ...

@@ -1,43 +1,83 @@
 """Reads one game of a Block into a tree, or through a visitor."""
 
-from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject, PyTypeObject
 from libc.string cimport memchr
 
 from chesscore._bitboard cimport Position
-from chesscore._bits cimport MoveCode
 from chesscore._board.baseboard cimport position_of
-from chesscore._board.board cimport Board
-from chesscore._notation.fen cimport EP_IF_LEGAL, MAX_FEN_LENGTH, write_counters, write_epd
-from chesscore._notation.san cimport is_san_fault, read_san, san_error
-from chesscore._position cimport make_move_or_pass
+from chesscore._board.board cimport Board, board_at
+from chesscore._notation.san cimport san_error
 from chesscore._values.arguments cimport ascii_string
 from chesscore._values.move cimport shared_move
 from chesscore.pgn._lexer cimport (
     CLOSE,
     COMMENT,
     END,
-    MAX_NESTING,
     MAX_TOKEN_LENGTH,
     NAG,
     OPEN,
-    OPEN_COMMENT,
     RESULT,
+    TAG,
     WORD,
+    Kind,
+    Lexer,
     Text,
-    Token,
+    begin_lexing,
+    is_named,
     length_of,
     next_tag,
-    next_token,
+    result_in,
 )
 from chesscore.pgn._nodes cimport Node
 from chesscore.pgn._splitting cimport Block
+from chesscore.pgn._walker cimport (
+    BAD_MOVE,
+    BAD_NUMBER,
+    LATE_START,
+    MAX_NESTING,
+    MOVES_AFTER_RESULT,
+    NOTHING_TO_VARY,
+    SECOND_RESULT,
+    STRAY_BRACKET,
+    STRAY_TAG,
+    TOO_DEEP,
+    UNCLOSED_COMMENT,
+    UNCLOSED_VARIATION,
+    Walker,
+    begin_moves,
+    next_step,
+    pass_over_word,
+    play_word,
+    position_now,
+    read_heading,
+    release_walker,
+    skip_variation,
+)
 
 import re
 
-from chesscore.pgn._visitor import SKIP
+from chesscore.pgn._visitor import SKIP, BaseVisitor
 
 cdef object ESCAPE = re.compile(r'\\([\\"])')
+cdef tuple RESULTS = (None, "*", "1-0", "0-1", "1/2-1/2", "0-0")  # by Result
+# Tags that decide how a game is read are known in any letter case.
+cdef dict USUAL_NAMES = {
+    name.lower(): name
+    for name in "Event Site Date Round White Black Result FEN SetUp Variant".split()
+}
+cdef dict WORDING = {
+    BAD_NUMBER: "the number {} does not belong here",
+    LATE_START: "the game starts at move {}, but has no FEN tag",
+    MOVES_AFTER_RESULT: "moves from {} on follow the result",
+    SECOND_RESULT: "{} contradicts the result before it",
+    STRAY_TAG: "{} stands among the moves",
+    STRAY_BRACKET: "{} closes no variation",
+    NOTHING_TO_VARY: "this variation had no move to be an alternative to",
+    TOO_DEEP: f"variations are nested more than {MAX_NESTING} deep",
+    UNCLOSED_COMMENT: "a comment is never closed",
+    UNCLOSED_VARIATION: "a variation is never closed",
+}
 
 
 cdef class TreeBuilder:
@@ -110,18 +150,45 @@ cdef class TreeBuilder:
             self.starting_comments, self.starting_nags = [], set()
 
 
-def read_tags(Block block not None, Py_ssize_t index):
-    """One game's tags, unescaped, as a dict."""
+def read_tags(Block block not None, Py_ssize_t index, report=None, wanted=None):
+    """One game's tags, unescaped, as a dict: all, or those with the `wanted` names.
+
+    `report` gets an error for each tag that cannot be read.
+    """
     block.check_index(index)
-    cdef Text rest = block.game_text(index), name, value
     cdef dict tags = {}
-    while next_tag(&rest, &name, &value):
-        tags[ascii_string(name.start, name.end)] = tag_value(block, index, value)
-    return tags
+    cdef Lexer lexer
+    cdef Kind kind
+    begin_lexing(&lexer, block.game_text(index))
+    while True:
+        kind = next_tag(&lexer)
+        if kind == END:
+            return tags
+        if kind == TAG:
+            name = tag_name(lexer.name)
+            if wanted is None or name in wanted:
+                tags[name] = tag_value(block, index, &lexer)
+        elif report is not None:
+            report(ValueError(
+                f"{block.place(index, lexer.text.start)}: the tag {word_of(lexer.text)!r} "
+                'is not of the form [Name "value"]'
+            ))
 
 
-cdef inline str tag_value(Block block, Py_ssize_t index, Text value):
+cdef inline str tag_name(Text text):
+    cdef str name = ascii_string(text.start, text.end)
+    if 2 < length_of(text) < 8 and not (text.start[0] < c"a" <= min(text.start[1], text.end[-1])):
+        return USUAL_NAMES.get(name.lower(), name)
+    return "FEN" if is_named(text, b"FEN") else name
+
+
+cdef inline str tag_value(Block block, Py_ssize_t index, const Lexer* lexer):
+    cdef Text value = lexer.content
+    if is_named(lexer.name, b"Result") and result_in(value):
+        return RESULTS[<int>result_in(value)]
     cdef str text = block.decode(index, value)
+    if memchr(value.start, c"\n", length_of(value)):
+        text = " ".join([line.strip() for line in text.split("\n")])
     return ESCAPE.sub(r"\1", text) if memchr(value.start, c"\\", length_of(value)) else text
 
 
@@ -131,15 +198,8 @@ cdef inline Node blank_node(type kind):
     return <Node>(<PyTypeObject*>kind).tp_new(kind, <PyObject*>no_arguments, NULL)
 
 
-cdef struct Variation:
-    Position now
-    Position before  # the last move, from which a variation branches
-    bint has_move
-    int stray_brackets  # opened before any move, so they can start no variation
-
-
 cdef class Movetext:
-    """Walks a game's movetext once, telling a visitor what it finds.
+    """Tells a visitor what a Walker finds in one game.
 
     With `node_type`, the visitor must be a plain TreeBuilder, whose nodes are then made directly.
     """
@@ -148,173 +208,126 @@ cdef class Movetext:
     cdef Py_ssize_t index
     cdef object visitor
     cdef object node_type
-    cdef bint chess960
-    cdef Variation* lines  # one for each open variation
-    cdef int depth
-    cdef list boards  # the same positions, for a visitor to see
+    cdef Walker walker
+    # A visitor sees one board, which steps back into each variation and out again.
+    cdef object board
+    cdef Py_ssize_t plies
+    cdef bint parses_itself
+    cdef list branches  # for each open variation: the plies before it, and the move it replaces
 
     def __cinit__(
         self, Block block not None, Py_ssize_t index, visitor, Board board not None, node_type
     ):
         block.check_index(index)
-        self.block, self.index, self.visitor = block, index, visitor
-        self.chess960 = board.is_chess960
-        self.depth, self.node_type = -1, node_type
-        self.open_line(position_of(board)[0])
+        self.block, self.index, self.visitor, self.node_type = block, index, visitor, node_type
+        read_heading(&self.walker, block.game_text(index))
+        begin_moves(&self.walker, position_of(board), board.is_chess960)
         if node_type is None:
-            self.boards = [board]
+            self.board, self.branches = board, []
+            usual = BaseVisitor.parse_san
+            self.parses_itself = getattr(type(visitor), "parse_san", usual) is not usual
         elif not isinstance(visitor, TreeBuilder) or not issubclass(node_type, Node):
             raise TypeError("only a TreeBuilder's nodes can be made directly")
 
     def __dealloc__(self):
-        PyMem_Free(self.lines)
+        release_walker(&self.walker)
 
-    cdef int open_line(self, Position start) except -1:
-        cdef size_t size = (self.depth + 2) * sizeof(Variation)
-        cdef Variation* lines = <Variation*>PyMem_Realloc(self.lines, size)
-        if not lines:
-            raise MemoryError()
-        self.lines, self.depth = lines, self.depth + 1
-        lines[self.depth].now = start
-        lines[self.depth].has_move = lines[self.depth].stray_brackets = 0
-        return 0
-
-    cdef int report(self, Token token, error) except -1:
-        self.visitor.handle_error(
-            type(error)(f"{self.block.place(self.index, token.text.start)}: {error}")
-        )
-        return 0
-
-    cdef int report_move(self, Token token, MoveCode fault) except -1:
-        cdef char fen[MAX_FEN_LENGTH]
-        cdef const Position* position = &self.lines[self.depth].now
-        cdef char* end = write_counters(write_epd(fen, position, 0, False, EP_IF_LEGAL), position)
-        return self.report(token, san_error(fault, word_of(token), ascii_string(fen, end)))
-
-    cdef bint play(self, Token token) except -1:
-        """Returns False for a bad move."""
-        cdef Node child
-        if self.boards is not None:
-            if self.visitor.begin_parse_san(self.boards[-1], word_of(token)) is SKIP:
-                self.visitor.visit_board(self.boards[-1])
-                return True
-        cdef Variation* line = &self.lines[self.depth]
-        cdef MoveCode code = read_san(
-            &line.now, token.text.start, length_of(token.text), self.chess960
-        )
-        if is_san_fault(code):
-            self.report_move(token, code)
+    cdef int report(self) except -1:
+        cdef const Position* position = position_now(&self.walker)
+        cdef Text text = self.walker.lexer.text
+        if self.walker.fault == BAD_MOVE:
+            fen = board_at(position, self.walker.chess960).fen()
+            error = san_error(self.walker.move, word_of(text), fen)
         else:
-            line.before, line.has_move = line.now, True
-            make_move_or_pass(&line.before, &line.now, code)
-            move = shared_move(code, self.chess960)
-            if self.boards is None:
-                child = blank_node(self.node_type)
-                child.move = move
-                (<TreeBuilder>self.visitor).current().adopt(child)
-                (<TreeBuilder>self.visitor).append(child)
-            else:
-                self.visitor.visit_move(self.boards[-1], move)
-                self.boards[-1].push(move)
-        if self.boards is not None:
-            self.visitor.visit_board(self.boards[-1])
-        return not is_san_fault(code)
-
-    cdef int comment(self, Token token) except -1:
-        cdef str text = self.block.decode(self.index, token.text)
-        if self.boards is None:
-            (<TreeBuilder>self.visitor).add_comment(text)
-        else:
-            self.visitor.visit_comment(text)
-        if token.kind == OPEN_COMMENT:
-            self.report(token, ValueError("a comment is never closed"))
+            error = ValueError(WORDING[self.walker.fault].format(repr(word_of(text))))
+        place = self.block.place(self.index, text.start)
+        error = type(error)(f"{place}: {error} (move {position.fullmove_number})")
+        self.visitor.handle_error(error)
         return 0
 
-    cdef int skip_line(self, Text* rest) except -1:
-        """Skips to just after the end of the open variation, or of the game."""
-        cdef Token token
-        cdef Py_ssize_t nesting = 1
-        token.kind = WORD
-        while nesting and token.kind != END:
-            token = next_token(rest)
-            nesting += (token.kind == OPEN) - (token.kind == CLOSE)
+    cdef inline int add_node(self) except -1:
+        if not play_word(&self.walker):
+            return self.report()
+        cdef Node child = blank_node(self.node_type)
+        child.move = shared_move(self.walker.move, self.walker.chess960)
+        (<TreeBuilder>self.visitor).current().adopt(child)
+        return (<TreeBuilder>self.visitor).append(child)
+
+    cdef bint play_as_parsed(self) except -1:
+        """Has the walker follow the move that the visitor reads in the word."""
+        cdef Text word = self.walker.lexer.text
+        cdef bytes san
+        try:
+            san = self.board.san(self.visitor.parse_san(self.board, word_of(word))).encode()
+        except ValueError as error:
+            skip_variation(&self.walker)
+            self.visitor.handle_error(error)
+            return False
+        self.walker.lexer.text = Text(san, <const char*>san + len(san))
+        cdef bint is_played = play_word(&self.walker)
+        self.walker.lexer.text = word
+        return is_played or self.report()
+
+    cdef int show_move(self) except -1:
+        if self.visitor.begin_parse_san(self.board, word_of(self.walker.lexer.text)) is SKIP:
+            pass_over_word(&self.walker)
+        elif self.play_as_parsed() if self.parses_itself else (
+            play_word(&self.walker) or self.report()
+        ):
+            move = shared_move(self.walker.move, self.walker.chess960)
+            self.visitor.visit_move(self.board, move)
+            self.board.push(move)
+            self.plies += 1
+        self.visitor.visit_board(self.board)
         return 0
 
-    cdef int open_variation(self, Token token, Text* rest) except -1:
-        if self.depth == MAX_NESTING:
-            self.report(token, ValueError(f"variations are nested more than {MAX_NESTING} deep"))
-            return self.skip_line(rest)
+    cdef int open_variation(self) except -1:
         if self.visitor.begin_variation() is SKIP:
-            self.skip_line(rest)
-            self.visitor.end_variation()
-            return 0
-        self.open_line(self.lines[self.depth].before)
-        if self.boards is not None:
-            self.boards.append(self.boards[-1].copy())
-            self.boards[-1].pop()
+            skip_variation(&self.walker)
+        if self.board is not None:
+            self.plies -= 1
+            self.branches.append((self.plies, self.board.pop()))
         return 0
 
     cdef int close_variation(self) except -1:
-        self.depth -= 1
-        if self.boards is not None:
-            self.boards.pop()
+        if self.board is not None:
+            before, move = self.branches.pop()
+            for _ in range(self.plies - before):
+                self.board.pop()
+            self.board.push(move)
+            self.plies = before + 1
         self.visitor.end_variation()
         return 0
 
-    cdef inline bint take(self, Token token, Text* rest) except -1:
-        """Returns False if the line cannot go on."""
-        cdef Variation* line = &self.lines[self.depth]
-        if token.kind == WORD:
-            return self.play(token)
-        if token.kind == COMMENT or token.kind == OPEN_COMMENT:
-            self.comment(token)
-        elif token.kind == NAG:
-            self.visitor.visit_nag(token.nag)
-        elif token.kind == OPEN:
-            if line.has_move:
-                self.open_variation(token, rest)
-            else:
-                line.stray_brackets += 1
-        elif line.stray_brackets:
-            line.stray_brackets -= 1
-            if line.has_move:
-                self.report(token, ValueError("this variation had no move to be an alternative to"))
-                return False
-        elif self.depth:
-            self.close_variation()
-        return True
-
     def walk(self):
-        """After a bad move, the rest of its line is skipped: later moves are never spliced in."""
-        cdef Text rest = self.block.game_text(self.index), name, value
-        cdef Token token
-        cdef bint broken = False
-        while next_tag(&rest, &name, &value):
-            pass
-        while True:
-            token = next_token(&rest)
-            if token.kind == END:
-                break
-            if token.kind == RESULT:
-                if not self.depth:
-                    self.visitor.visit_result(word_of(token))
-            elif broken:
-                if token.kind == OPEN:
-                    self.skip_line(&rest)
-            elif not self.take(token, &rest):
-                broken = not self.depth
-                if self.depth:
-                    self.skip_line(&rest)
-                    self.close_variation()
-        if self.depth:
-            self.report(token, ValueError("a variation is never closed"))
-        while self.depth:
-            self.close_variation()
+        cdef Lexer* lexer = &self.walker.lexer
+        cdef bint is_direct = self.board is None
+        cdef Kind kind = next_step(&self.walker)
+        while kind != END:
+            if kind == WORD:
+                self.add_node() if is_direct else self.show_move()
+            elif kind == COMMENT and is_direct:
+                (<TreeBuilder>self.visitor).add_comment(self.block.decode(self.index, lexer.text))
+            elif kind == COMMENT:
+                self.visitor.visit_comment(self.block.decode(self.index, lexer.text))
+            elif kind == NAG:
+                self.visitor.visit_nag(lexer.value)
+            elif kind == OPEN:
+                self.open_variation()
+            elif kind == CLOSE:
+                self.close_variation()
+            elif kind == RESULT:
+                self.visitor.visit_result(RESULTS[lexer.value])
+            else:
+                self.report()
+            if not is_direct:  # making nodes is quick, but a visitor's boards need not be
+                PyErr_CheckSignals()
+            kind = next_step(&self.walker)
 
 
-cdef str word_of(Token token):
-    cdef Py_ssize_t length = min(length_of(token.text), <Py_ssize_t>MAX_TOKEN_LENGTH)
-    return token.text.start[:length].decode("utf-8", "replace")
+cdef str word_of(Text text):
+    cdef Py_ssize_t length = min(length_of(text), <Py_ssize_t>MAX_TOKEN_LENGTH)
+    return text.start[:length].decode("utf-8", "backslashreplace")
 
 
 def locate(Block block not None, Py_ssize_t index):

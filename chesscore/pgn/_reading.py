@@ -1,18 +1,15 @@
 """Reading games."""
 
-import logging
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO, TypeVar, overload
 
+from chesscore.pgn._filters import Filter
 from chesscore.pgn._headers import Headers, trusted_headers
 from chesscore.pgn._parser import Movetext, TreeBuilder, locate, read_tags
-from chesscore.pgn._sources import Filter, Source, chosen_games, read_blocks
+from chesscore.pgn._sources import Source, chosen_games
 from chesscore.pgn._splitting import Block, next_game
 from chesscore.pgn._tree import ChildNode, Game
-from chesscore.pgn._visitor import SKIP, BaseVisitor, ResultT
-
-# python-chess's name, because programs silence it by that name.
-LOGGER = logging.getLogger("chess.pgn")
+from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, ResultT
 
 GameT = TypeVar("GameT", bound=Game)
 
@@ -67,7 +64,10 @@ def build_game(block: Block, index: int, quiet: bool = False) -> Game:
     """What a plain GameBuilder would give, without a Python call for each tag and move."""
     builder = _QuietBuilder() if quiet else GameBuilder()
     builder.begin_game()
-    builder.game.headers._tags |= read_tags(block, index)
+    broken: list[Exception] = []
+    builder.game.headers._tags |= read_tags(block, index, broken.append)
+    for error in broken:
+        builder.handle_error(error)
     _read_moves(block, index, builder.game.headers, builder, direct=True)
     return builder.game
 
@@ -79,10 +79,13 @@ def errors_of(block: Block, index: int) -> list[str]:
 
 def _visit(block: Block, index: int, visitor: BaseVisitor[ResultT]) -> ResultT:
     if visitor.begin_game() is not SKIP:
-        tags = read_tags(block, index)
+        broken: list[Exception] = []
+        tags = read_tags(block, index, broken.append)
         kept = visitor.begin_headers()
         for name, value in tags.items():
             visitor.visit_header(name, value)
+        for error in broken:
+            visitor.handle_error(error)
         if visitor.end_headers() is not SKIP:
             # A visitor may have changed the tags that it keeps, to change how the moves are read.
             headers = kept if isinstance(kept, Headers) else trusted_headers(tags)
@@ -108,9 +111,12 @@ def read_game(handle: TextIO, *, Visitor: Callable[[], BaseVisitor[Any]] = GameB
 
 
 def read_headers(handle: TextIO) -> Headers | None:
-    """The next game's tags, or None at the end of the file. Its moves are passed over."""
+    """The next game's tags, or None at the end of the file. Its moves are passed over.
+
+    A tag that cannot be read is logged.
+    """
     block = next_game(handle)
-    return None if block is None else trusted_headers(read_tags(block, 0))
+    return None if block is None else trusted_headers(read_tags(block, 0, LOGGER.error))
 
 
 def skip_game(handle: TextIO) -> bool:
@@ -124,10 +130,11 @@ def read_games(
     """Every game of a file, in constant memory. A path may be compressed (gz, bz2, xz or zst).
 
     The text is UTF-8 unless `encoding` says otherwise. `where` selects games by their tags
-    before any move is parsed: a function of the Headers, or a dict of the values wanted.
+    before any move is parsed: a function of the Headers, or a dict that gives each tag a value
+    or a list of values.
 
     Raises UnicodeError, naming the line, for text that is not in the encoding.
     """
-    for block in read_blocks(path_or_stream, encoding):
-        for index in chosen_games(block, where):
+    for block, chosen in chosen_games(path_or_stream, encoding, where):
+        for index in chosen:
             yield build_game(block, index)

@@ -3,78 +3,86 @@
 import codecs
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Iterator, Sequence
 from typing import IO, Any, TypeAlias
 
-from chesscore.pgn._headers import Headers, trusted_headers
-from chesscore.pgn._parser import read_tags
+from chesscore._io.files import decompressed, reading, wrong_encoding
+from chesscore._io.lines import codec_name
+from chesscore.pgn._filters import Filter, Selection
 from chesscore.pgn._splitting import Block, Splitter
 
 PIECE_SIZE = 1 << 20
+_BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 Source: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
-Filter: TypeAlias = Callable[[Headers], object] | Mapping[str, str] | None
 
 
-def _opened(source: Source) -> contextlib.AbstractContextManager[IO[Any]]:
-    if not isinstance(source, str | os.PathLike):
-        return contextlib.nullcontext(source)
-    return decompressed(source)
+def _pieces(stream: IO[Any], name: str) -> Iterator[str | bytes]:
+    """All that can be read comes before the error, if the file is cut or damaged."""
+    read = getattr(stream, "read1", stream.read)
+    while True:
+        parts, size, failure = [], 0, None
+        try:
+            with reading(name):
+                while size < PIECE_SIZE and (part := read(PIECE_SIZE)):
+                    parts.append(part)
+                    size += len(part)
+        except OSError as error:
+            failure = error
+        if parts:
+            yield parts[0][:0].join(parts)
+        if failure:
+            raise failure
+        if size < PIECE_SIZE:
+            return
 
 
-def decompressed(file: str | os.PathLike[str] | IO[bytes]) -> IO[bytes]:
-    from xopen import xopen  # loaded late: read_game alone does not need it
+def _check_start(start: bytes, name: str) -> None:
+    if b"\0" in start[:4]:
+        raise wrong_encoding(f"{name}, line 1", None, "utf-16")
+    if _BINARY.search(start[:16]):
+        raise ValueError(
+            f"{name} is not text. If it is an archive, such as a .zip, unpack it first; "
+            "if it is compressed, its name must end in .gz, .bz2, .xz or .zst"
+        )
 
-    return xopen(file, "rb", threads=0)
 
-
-def _read(stream: IO[Any], name: str) -> str | bytes:
+def _as_utf8(pieces: Iterator[str | bytes], name: str, encoding: str | None) -> Iterator[bytes]:
+    codec, line = codec_name(encoding), 1
+    decoder = None if codec.startswith("utf-8") else codecs.getincrementaldecoder(codec)()
     try:
-        piece: str | bytes = stream.read(PIECE_SIZE)
-    except (UnicodeError, MemoryError):
-        raise
-    except Exception as error:  # each decompressor has error classes of its own
-        raise OSError(f"{name} cannot be read: {error}") from error
-    return piece
+        for number, piece in enumerate(pieces):
+            if isinstance(piece, bytes) and decoder:
+                piece = decoder.decode(piece)
+                line += piece.count("\n")
+            elif isinstance(piece, bytes) and not number:
+                _check_start(piece, name)
+            yield piece.encode(errors="surrogatepass") if isinstance(piece, str) else piece
+        if decoder:
+            yield decoder.decode(b"", final=True).encode()
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise wrong_encoding(f"{name}, line {line}", encoding or error.encoding) from None
 
 
 def read_blocks(source: Source, encoding: str | None = None, name: str = "") -> Iterator[Block]:
     """The games of a path or stream, about a megabyte at a time."""
     is_path = isinstance(source, str | os.PathLike)
     name = name or str(source if is_path else getattr(source, "name", "the stream"))
-    try:
-        codec = codecs.lookup(encoding or "utf-8")
-    except LookupError as error:
-        raise ValueError(str(error)) from None
-    decoder = None if codec.name.startswith("utf-8") else codec.incrementaldecoder()
-    splitter, lines = Splitter(name), 1
-    with _opened(source) as stream:
-        while piece := _read(stream, name):
-            if decoder and isinstance(piece, bytes):
-                try:
-                    piece = decoder.decode(piece)
-                except UnicodeDecodeError as error:
-                    line = lines + error.object.count(b"\n", 0, error.start)
-                    raise UnicodeError(
-                        f"{name}, line {line}: the text is not {encoding}; "
-                        "name another encoding with encoding= or --encoding"
-                    ) from None
-                lines += piece.count("\n")
-            elif isinstance(piece, bytes) and b"\0" in piece[:4] and not splitter.has_begun:
-                raise UnicodeError(
-                    f"{name}, line 1: the text is not UTF-8; name its encoding with encoding= or "
-                    "--encoding, for example utf-16"
-                )
-            if piece:
-                yield splitter.feed(piece.encode() if isinstance(piece, str) else piece)
-        yield splitter.feed(b"")
+    splitter = Splitter(name)
+    with contextlib.ExitStack() as stack:
+        if isinstance(source, str | os.PathLike):
+            source = stack.enter_context(decompressed(source))
+        yield from map(splitter.feed, _as_utf8(_pieces(source, name), name, encoding))
+        yield splitter.feed(b"", is_last=True)
 
 
-def chosen_games(block: Block, where: Filter) -> list[int] | range:
-    """The indices of the games whose tags pass. No move is parsed."""
-    indices = range(len(block))
-    if where is None:
-        return indices
-    if isinstance(where, Mapping):
-        return [index for index in indices if where.items() <= read_tags(block, index).items()]
-    return [index for index in indices if where(trusted_headers(read_tags(block, index)))]
+def chosen_games(
+    source: Source, encoding: str | None, where: Filter
+) -> Iterator[tuple[Block, Sequence[int]]]:
+    """Each Block, with the indices of the games in it whose tags pass."""
+    selection = Selection(where)
+    for block in read_blocks(source, encoding):
+        yield block, selection.among(block)
+    selection.finish()

@@ -1,26 +1,33 @@
 """Cuts a stream of PGN into games."""
 
+from cpython.bytearray cimport PyByteArray_Resize
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.string cimport memchr, memmove, memset
+from libc.string cimport memchr, memcpy, memmove
 
+from chesscore._values.arguments cimport PyUnicode_IS_ASCII, ascii_of
 from chesscore.pgn._lexer cimport (
-    BEFORE_GAME,
-    ENDS_GAME,
-    IN_GAME,
+    FINISHED,
     MAX_GAME_BYTES,
-    NEXT_GAME,
     Framer,
-    Verdict,
     count_newlines,
-    frame_line,
+    find_game,
     length_of,
+    reset_framer,
 )
 
 import weakref
 
+from chesscore._io.files import wrong_encoding
+
 cdef extern from "Python.h":
     char* bytes_of "PyBytes_AS_STRING"(void* data) nogil
+
+cdef enum:
+    # A line longer than this is cut into games before its end has come. Those that end within
+    # this distance of the cut wait, since the cut may have spoilt the token that ended them.
+    LONG_LINE = 1 << 16
 
 cdef str TOO_LONG = f"a game is longer than the limit of {MAX_GAME_BYTES >> 20} MB"
 
@@ -29,7 +36,7 @@ cdef class Block:
     """Some whole games, as UTF-8."""
 
     def __cinit__(self):
-        self.data, self.source = b"", ""
+        self.data, self.source, self.known_line = b"", "", 1
 
     def __dealloc__(self):
         PyMem_RawFree(self.spans)
@@ -40,7 +47,12 @@ cdef class Block:
     def text(self, Py_ssize_t index):
         """One game, as it stands in the file."""
         self.check_index(index)
-        return self.data[self.spans[index].start:self.spans[index].end]
+        return self.decode(index, self.game_text(index))
+
+    def has_result(self, Py_ssize_t index):
+        """Whether a result closes the game's moves."""
+        self.check_index(index)
+        return self.spans[index].has_result
 
     def forgiving(self):
         """Makes this Block replace bytes that are not UTF-8, for readers that ignore the text."""
@@ -58,12 +70,9 @@ cdef class Block:
 
     cdef str place(self, Py_ssize_t index, const char* at):
         cdef const char* data = self.data
-        cdef Span known = self.last_place, game = self.spans[index]
-        # Counting on from the last error keeps a game full of them from taking quadratic time.
-        if not known.line or known.start != game.start or known.end > at - data:
-            known = Span(game.start, game.start, game.line)
-        line = known.line + count_newlines(data + known.end, at)
-        self.last_place = Span(game.start, at - data, line)
+        cdef const char* known = data + self.known_offset
+        self.known_line += count_newlines(known, at) - count_newlines(at, known)
+        line, self.known_offset = self.known_line, at - data
         if not self.knows_place:
             return f"line {line} of the game"
         return f"{self.source}, game {self.games_before + index + 1}, line {line}"
@@ -77,10 +86,12 @@ cdef class Block:
             return PyUnicode_DecodeUTF8(text.start, length_of(text), NULL)
         except UnicodeDecodeError as error:
             place = self.place(index, text.start + <Py_ssize_t>error.start)
-            raise UnicodeError(
-                f"{place}: the text is not UTF-8; "
-                "name its encoding with encoding= or --encoding, for example latin-1"
-            ) from None
+            raise wrong_encoding(place, None) from None
+
+
+cdef inline Span span_of(const Framer* framer, Py_ssize_t offset) noexcept nogil:
+    cdef bint has_result = framer.stage == FINISHED or framer.may_be_over
+    return Span(offset + framer.start, offset + framer.end, has_result)
 
 
 cdef bint add_span(Block block, Span span) noexcept nogil:
@@ -116,64 +127,69 @@ cdef Py_ssize_t unify_line_ends(char* text, Py_ssize_t length) noexcept nogil:
     return out - text
 
 
+cdef bint add_games(Block block, Text* rest, bint is_last, Py_ssize_t margin) noexcept nogil:
+    """Leaves `rest` at what may belong to a game that is not whole. False if memory runs out."""
+    cdef const char* data = bytes_of(<void*>block.data)
+    cdef Py_ssize_t offset
+    cdef Framer framer
+    reset_framer(&framer)
+    while find_game(&framer, rest[0], is_last) and framer.at + margin <= length_of(rest[0]):
+        offset = rest.start - data
+        if not add_span(block, span_of(&framer, offset)):
+            return False
+        rest.start += framer.at
+        reset_framer(&framer)
+    if framer.start < 0 and not margin:
+        rest.start += framer.at
+    return True
+
+
 cdef class Splitter:
     """Takes a file's bytes in pieces of any size, and gives back its games in Blocks."""
 
     cdef str source
     cdef bytes pending  # the start of a game that has not ended yet
+    cdef bint after_return  # if the next piece starts with a line feed, the two are one line end
     cdef Py_ssize_t lines_before
     cdef Py_ssize_t games_before
-    cdef readonly bint has_begun
 
     def __cinit__(self, str source not None):
         self.source, self.pending = source, b""
 
-    def feed(self, bytes piece not None):
-        """The games that this piece completes. An empty piece is the end of the file."""
-        cdef bint is_last = not piece, has_memory = True
+    def feed(self, bytes piece not None, bint is_last=False):
+        """The games that this piece completes."""
+        cdef Py_ssize_t kept = len(self.pending), size = len(piece)
+        cdef bint skipped = self.after_return and piece.startswith(b"\n"), has_memory
         cdef Block block = Block()
-        cdef bytearray joined = bytearray().join([self.pending, piece])
-        cdef bytes held = b"\r" if piece.endswith(b"\r") else b""  # its LF may be in the next piece
-        cdef Py_ssize_t size = unify_line_ends(joined, len(joined) - len(held))
-        block.data = (<char*>joined)[:size]
+        block.data = PyBytes_FromStringAndSize(NULL, kept + size)
         block.source, block.games_before, block.knows_place = self.source, self.games_before, True
-        cdef const char* data = block.data
-        cdef const char* newline
-        cdef Py_ssize_t start = 0, end, line = self.lines_before + 1
-        cdef Span game = Span(0, 0, line)
-        cdef Framer framer
-        cdef Verdict verdict
-        memset(&framer, 0, sizeof(framer))
+        block.known_line += self.lines_before
+        self.after_return = piece.endswith(b"\r") if piece else self.after_return
+
+        cdef char* data = block.data
+        memcpy(data, <const char*>self.pending, kept)
+        memcpy(data + kept, <const char*>piece + skipped, size - skipped)
+        cdef const char* end = data + kept + unify_line_ends(data + kept, size - skipped)
+        cdef Text rest = Text(data, end)
+        cdef Py_ssize_t margin = 0
         with nogil:
-            while start < size:
-                newline = <const char*>memchr(data + start, c"\n", size - start)
-                if not newline and not is_last:
-                    break
-                end = newline + 1 - data if newline else size
-                verdict = frame_line(&framer, Text(data + start, data + end))
-                if verdict == ENDS_GAME or verdict == NEXT_GAME:
-                    game.end = start
-                    has_memory &= add_span(block, game)
-                    memset(&framer, 0, sizeof(framer))
-                if verdict != NEXT_GAME:
-                    start, line = end, line + 1
-                if verdict != IN_GAME:
-                    game = Span(start, size, line)
-        if is_last and (framer.has_tags or framer.has_movetext):
-            game.end = size
-            has_memory &= add_span(block, game)
+            while not is_last and length_of(rest) and rest.end[-1] != c"\n":
+                rest.end -= 1
+            if end - rest.end > LONG_LINE:
+                rest.end, margin = end, LONG_LINE
+            has_memory = add_games(block, &rest, is_last, margin)
+            self.lines_before += count_newlines(data, rest.start)
         if not has_memory:
             raise MemoryError()
-        if size - game.start > MAX_GAME_BYTES:
-            raise ValueError(f"{self.source}, line {game.line}: {TOO_LONG}")
-        self.pending = b"" if is_last else block.data[game.start:] + held
-        self.lines_before, self.has_begun = game.line - 1, True
+        if end - rest.start > MAX_GAME_BYTES:
+            raise ValueError(f"{self.source}, line {self.lines_before + 1}: {TOO_LONG}")
+        self.pending = rest.start[:end - rest.start]
         self.games_before += block.count
         return block
 
 
-# A game with no blank line after its result is only seen to end once the next one's first line has
-# been read. That line waits here, with the handle's position, so that a seek discards it.
+# Without a blank line after its result, a game is only seen to end once some of the next has been
+# read. That text waits here, with the handle's position, so that a seek discards it.
 cdef object READ_AHEAD = weakref.WeakKeyDictionary()
 cdef bint has_read_ahead = False
 
@@ -185,43 +201,52 @@ cdef object position_of(object handle):
         return None
 
 
+cdef int append_line(bytearray text, line) except -1:
+    cdef Py_ssize_t kept = len(text), size
+    if not isinstance(line, str):
+        raise TypeError("read_game needs a file opened in text mode; see also read_games")
+    cdef const char* start
+    if PyUnicode_IS_ASCII(line):
+        start = ascii_of(line, &size)
+    else:
+        line = (<str>line).encode("utf-8", "surrogatepass")
+        start, size = line, len(line)
+    PyByteArray_Resize(text, kept + size)
+    memcpy(<char*>text + kept, start, size)
+    return PyByteArray_Resize(text, kept + unify_line_ends(<char*>text + kept, size))
+
+
 def next_game(handle):
     """A Block of the next game in a text stream, or None. Reads line by line, so `tell` works."""
     global has_read_ahead
+    cdef bytearray text = bytearray()
+    cdef bint is_last = False
     cdef Framer framer
-    cdef Verdict verdict
-    cdef bytes encoded
-    cdef const char* start
-    cdef list lines = []
-    cdef Py_ssize_t size = 0
-    read_line, line = handle.readline, None
     if has_read_ahead and handle in READ_AHEAD:
-        line, position = READ_AHEAD.pop(handle)
-        if position != position_of(handle):
-            line = None
-    line = line or read_line()
-    memset(&framer, 0, sizeof(framer))
-    while line:
-        if not isinstance(line, str):
-            raise TypeError("read_game needs a file opened in text mode; see also read_games")
-        encoded = (<str>line).encode("utf-8", "surrogatepass")
-        start = encoded
-        verdict = frame_line(&framer, Text(start, start + len(encoded)))
-        if verdict == NEXT_GAME:
-            READ_AHEAD[handle], has_read_ahead = (line, position_of(handle)), True
-        if verdict == ENDS_GAME or verdict == NEXT_GAME:
-            break
-        if verdict != BEFORE_GAME:
-            lines.append(encoded)
-            size += len(encoded)
-            if size > MAX_GAME_BYTES:
-                raise ValueError(TOO_LONG)
+        waiting, position = READ_AHEAD.pop(handle)
+        text = waiting if position == position_of(handle) else text
+    read_line = handle.readline
+    reset_framer(&framer)
+    while not find_game(&framer, Text(<char*>text, <char*>text + len(text)), is_last):
+        if is_last:
+            return None
+        if framer.start < 0:
+            del text[:framer.at]
+            reset_framer(&framer)
+        if len(text) > MAX_GAME_BYTES:
+            raise ValueError(TOO_LONG)
         line = read_line()
-    if not lines:
-        return None
+        is_last = not line
+        if line:
+            append_line(text, line)
+    if framer.end - framer.start > MAX_GAME_BYTES:
+        raise ValueError(TOO_LONG)
+
     cdef Block block = Block()
-    cdef bytearray joined = bytearray().join(lines)
-    block.data = (<char*>joined)[:unify_line_ends(joined, size)]
-    if not add_span(block, Span(0, len(block.data), 1)):
+    block.data = (<char*>text)[framer.start:framer.end]
+    if not add_span(block, span_of(&framer, -framer.start)):
         raise MemoryError()
+    if framer.at < len(text):
+        del text[:framer.at]
+        READ_AHEAD[handle], has_read_ahead = (text, position_of(handle)), True
     return block

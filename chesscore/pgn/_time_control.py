@@ -1,10 +1,26 @@
 """The TimeControl tag."""
 
+import enum
 import re
 from dataclasses import dataclass, field
 from typing import Self
 
-_PART = re.compile(r"(?:([1-9]\d*)/)?(\d+)(?:\+(\d+(?:\.\d+)?)([dD])?)?", re.ASCII)
+_PART = re.compile(r"(?:([1-9]\d*)/)?(\d+(?:\.\d+)?)(?:\+(\d+(?:\.\d+)?)([dD])?)?", re.ASCII)
+
+
+def _seconds(value: float) -> str:
+    return f"{value:f}".rstrip("0").rstrip(".")
+
+
+class TimeControlType(enum.Enum):
+    """How fast a game is, as python-chess 1.11 tells it."""
+
+    UNKNOWN = 0
+    UNLIMITED = 1
+    STANDARD = 2
+    RAPID = 3
+    BLITZ = 4
+    BULLET = 5
 
 
 @dataclass
@@ -12,7 +28,7 @@ class TimeControlPart:
     """`time` seconds for `moves` moves, or for all the rest, with an increment or a delay."""
 
     moves: int | None = None
-    time: int = 0
+    time: float = 0
     increment: float = 0
     delay: float = 0
 
@@ -22,6 +38,8 @@ class TimeControl:
     """The periods of a time control, such as ``40/7200:3600+30``. No parts means no limit."""
 
     parts: list[TimeControlPart] = field(default_factory=list)
+    # Only `parse_time_control` fills it in.
+    type: TimeControlType = field(default=TimeControlType.UNKNOWN, repr=False, compare=False)
 
     @classmethod
     def from_pgn(cls, pgn: str) -> Self:
@@ -30,7 +48,8 @@ class TimeControl:
         for text in [] if pgn == "-" else pgn.split(":"):
             if not (match := _PART.fullmatch(text)):
                 raise ValueError(f"invalid time control: {pgn!r}")
-            part = TimeControlPart(int(match[1]) if match[1] else None, int(match[2]))
+            time = float(match[2]) if "." in match[2] else int(match[2])
+            part = TimeControlPart(int(match[1]) if match[1] else None, time)
             if match[3]:
                 setattr(part, "delay" if match[4] else "increment", float(match[3]))
             control.parts.append(part)
@@ -48,11 +67,25 @@ class TimeControl:
         self._check()
         texts = []
         for part in self.parts:
-            text = str(part.time) if part.moves is None else f"{part.moves}/{part.time}"
+            text = (f"{part.moves}/" if part.moves else "") + _seconds(part.time)
             if extra := part.increment or part.delay:
-                text += f"+{extra:f}".rstrip("0").rstrip(".") + ("d" if part.delay else "")
+                text += f"+{_seconds(extra)}" + ("d" if part.delay else "")
             texts.append(text)
         return ":".join(texts) or "-"
 
     def __str__(self) -> str:
         return self.pgn()
+
+
+def parse_time_control(time_control: str) -> TimeControl:
+    """Parses a tag's value as python-chess 1.11 does: with a `type`, and 0 moves for the rest."""
+    if time_control in ("", "?"):
+        return TimeControl()
+    parts = TimeControl.from_pgn(time_control).parts
+    if not parts:
+        return TimeControl([], TimeControlType.UNLIMITED)
+    for part in parts:
+        part.moves = part.moves or 0
+    sixty_moves = parts[0].time + 60 * parts[0].increment
+    speed = sum(sixty_moves < limit for limit in (180, 900, 3600))
+    return TimeControl(parts, TimeControlType(TimeControlType.STANDARD.value + speed))

@@ -26,8 +26,8 @@ Choice: TypeAlias = "int | Move | GameNode"
 Item = TypeVar("Item")
 
 
-def _listed(comments: Comments) -> list[str]:
-    return list(filter(None, [comments] if isinstance(comments, str) else comments))
+def _listed(comments: Comments | None) -> list[str]:
+    return list(filter(None, [comments] if isinstance(comments, str | None) else comments))
 
 
 class GameNode(Node):
@@ -46,7 +46,7 @@ class GameNode(Node):
         return " ".join(self.comments)
 
     @comment.setter
-    def comment(self, text: str) -> None:
+    def comment(self, text: str | None) -> None:
         self.comments = _listed(text)
 
     @property
@@ -55,7 +55,7 @@ class GameNode(Node):
         return " ".join(self.starting_comments)
 
     @starting_comment.setter
-    def starting_comment(self, text: str) -> None:
+    def starting_comment(self, text: str | None) -> None:
         self.starting_comments = _listed(text)
 
     def root(self) -> GameNode:
@@ -328,6 +328,8 @@ class Game(GameNode):
             self.headers.update(FEN=board.fen(), SetUp="1")
         if board.chess960:
             self.headers["Variant"] = "Chess960"
+        if type(board).aliases[0] != "Standard":
+            self.headers.update(Variant=type(board).aliases[0], FEN=board.fen())
 
     def time_control(self) -> TimeControl | None:
         """The TimeControl tag, or None if it is unknown. Raises ValueError if it is malformed."""

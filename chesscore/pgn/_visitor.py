@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import abc
 import enum
+import logging
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from chesscore import Board, Move
 
 if TYPE_CHECKING:
     from chesscore.pgn._headers import Headers
+
+# python-chess's name, because programs silence it by that name.
+LOGGER = logging.getLogger("chess.pgn")
 
 ResultT = TypeVar("ResultT", covariant=True)
 
@@ -47,6 +51,10 @@ class BaseVisitor(abc.ABC, Generic[ResultT]):
     def begin_parse_san(self, board: Board, san: str) -> SkipType | None:
         """A move is about to be parsed."""
         return None
+
+    def parse_san(self, board: Board, san: str) -> Move:
+        """Override it, as in python-chess 1.11, to read moves your own way or raise ValueError."""
+        return board.parse_san(san)
 
     def visit_move(self, board: Board, move: Move) -> None:
         """A move, and the board before it."""

@@ -3,15 +3,17 @@
 import bisect
 import collections
 import itertools
-import mmap
 import os
 import random as _random
 import struct
+import weakref
 from collections.abc import Container, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from chesscore import Board, Move
-from chesscore._io.files import StrPath, creating
+from chesscore._io.files import StrPath
+from chesscore._io.writing import creating
+from chesscore._machine.system import read_at
 from chesscore.polyglot._hash import ZobristHasher, zobrist_hash
 from chesscore.polyglot._keys import POLYGLOT_RANDOM_ARRAY
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from chesscore.pgn import Game
 
 __all__ = [
+    "ENTRY_STRUCT",
     "POLYGLOT_RANDOM_ARRAY",
     "Entry",
     "MemoryMappedReader",
@@ -30,7 +33,7 @@ __all__ = [
 
 zobrist_hash.__module__ = __name__
 
-_ENTRY = struct.Struct(">QHHI")
+ENTRY_STRUCT = struct.Struct(">QHHI")
 _MAX_WEIGHT = 0xFFFF
 _POINTS_FOR_WHITE = {"1-0": 2, "0-1": 0}  # anything else counts as a draw, 1
 
@@ -63,20 +66,21 @@ def _encode(board: Board, move: Move) -> int:
 class MemoryMappedReader:
     """An open book. Use it in a ``with`` block, or `close` it.
 
-    Raises OSError if the file's size is not a whole number of entries.
+    Raises OSError if the file's size is not a whole number of entries, or if it shrinks later.
     """
 
     def __init__(self, filename: StrPath | bytes) -> None:
-        with open(filename, "rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            if size % _ENTRY.size:
-                raise OSError(f"{filename!r} is not a Polyglot book: {size} bytes is not 16 x N")
-            self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
+        # Despite the name it is read, not mapped: a map of a file that shrinks kills the process.
+        self._file = open(filename, "rb", buffering=0)  # noqa: SIM115
+        self._finalizer = weakref.finalize(self, self._file.close)
+        self._size = os.fstat(self._file.fileno()).st_size
+        if self._size % ENTRY_STRUCT.size:
+            self.close()
+            raise OSError(f"{filename!r} is not a Polyglot book: {self._size} bytes is not 16 x N")
 
     def close(self) -> None:
         """Releases the file."""
-        if isinstance(self._data, mmap.mmap):
-            self._data.close()
+        self._finalizer()
 
     def __enter__(self) -> Self:
         return self
@@ -85,10 +89,15 @@ class MemoryMappedReader:
         self.close()
 
     def __len__(self) -> int:
-        return len(self._data) // _ENTRY.size
+        return self._size // ENTRY_STRUCT.size
 
     def _fields(self, index: int) -> tuple[int, int, int, int]:
-        return _ENTRY.unpack_from(self._data, _ENTRY.size * range(len(self))[index])
+        data = read_at(
+            self._file.fileno(), ENTRY_STRUCT.size, ENTRY_STRUCT.size * range(len(self))[index]
+        )
+        if len(data) < ENTRY_STRUCT.size:
+            raise OSError(f"{self._file.name!r} has shrunk since it was opened; open it again")
+        return ENTRY_STRUCT.unpack(data)
 
     def __getitem__(self, index: int) -> Entry:
         fields = self._fields(index)
@@ -214,5 +223,7 @@ def write_book(
             entries = list(group)
             most = max(points[entries[0]], _MAX_WEIGHT)
             for entry in entries:
-                file.write(_ENTRY.pack(*entry, max(1, points[entry] * _MAX_WEIGHT // most), 0))
+                file.write(
+                    ENTRY_STRUCT.pack(*entry, max(1, points[entry] * _MAX_WEIGHT // most), 0)
+                )
     return len(kept)

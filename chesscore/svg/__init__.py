@@ -10,10 +10,13 @@ from chesscore._values.arrow import Arrow, as_arrow
 from chesscore.svg._piece_art import PIECES
 
 __all__ = [
+    "CHECK_GRADIENT",
+    "COORDS",
     "DEFAULT_COLORS",
     "MARGIN",
     "PIECES",
     "SQUARE_SIZE",
+    "XX",
     "Arrow",
     "SvgWrapper",
     "board",
@@ -38,15 +41,20 @@ DEFAULT_COLORS = {
     "arrow blue": "#1f4fa899",
 }
 
-_CHECK_GLOW = (
+CHECK_GRADIENT = (
     '<radialGradient id="check_gradient"><stop offset="30%" stop-color="#e02020"/>'
     '<stop offset="100%" stop-color="#e02020" stop-opacity="0"/></radialGradient>'
 )
-_CROSS = (
+XX = (
     '<g id="xx" fill="none" stroke-linecap="round"><path d="M12 12l21 21m0-21l-21 21" '
     'stroke="#fff" stroke-width="6"/><path d="M12 12l21 21m0-21l-21 21" stroke="#1b1b1f" '
     'stroke-width="3.5"/></g>'
 )
+# For programs that draw their own coordinates: each character as an element.
+COORDS = {
+    name: f'<text x="10" y="14" font-family="sans-serif" font-size="14">{name}</text>'
+    for name in chesscore.RANK_NAMES + chesscore.FILE_NAMES
+}
 
 
 class SvgWrapper(str):
@@ -213,9 +221,7 @@ def board(
     if board:
         canvas.add("desc", _element("pre", escape(str(board))))
     shapes = [PIECES[symbol] for symbol in sorted({one.symbol() for one in pieces.values()})]
-    canvas.add(
-        "defs", "".join([*shapes, _CROSS * bool(crossed), _CHECK_GLOW * (check is not None)])
-    )
+    canvas.add("defs", "".join([*shapes, XX * bool(crossed), CHECK_GRADIENT * (check is not None)]))
     if margin:
         canvas.frame(0, offset, "margin")
     if borders:

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
@@ -44,7 +45,7 @@ async def _read_body(request: Request) -> Json:
 def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
     async def answer(request: Request) -> Response:
         try:
-            result = handler(await _read_body(request))
+            result = await run_in_threadpool(handler, await _read_body(request))
         except (ValueError, OverflowError, RecursionError, ClientDisconnect) as error:
             # An illegal move is part of playing, and browsers log any other status as a fault.
             result = {"error": str(error)[:1000]}
@@ -64,6 +65,7 @@ def _game(body: Json) -> Json:
 
 def _pgn(body: Json) -> Json:
     game = PlayedGame.from_pgn(field(body, "text", str, ""))
+    _views.check_length(game.board.move_stack)
     recorded = game.declared and game.declared.result
     return {**_views.record_of(game), "tags": game.tags, "recorded": recorded}
 
@@ -149,4 +151,4 @@ def make_app(host: str, is_closing: Callable[[], bool]) -> Starlette:
         Route("/icon.svg", _icon),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(Guard, host)])
+    return Starlette(routes=routes, middleware=[Middleware(Guard, host=host)])

@@ -45,14 +45,18 @@ def field(body: Json, name: str, kind: type[T], default: T) -> T:
     return default if value is None else value
 
 
+def check_length(moves: list[Any]) -> None:
+    if len(moves) > MAX_PLIES:
+        raise ValueError(f"a game may have at most {MAX_PLIES:,} plies")
+
+
 def read_game(body: Json) -> PlayedGame:
     record = field(body, "game", dict, {})
     board = split_epd(field(record, "start", str, STARTING_FEN).strip())[0]
     board.chess960 |= field(record, "chess960", bool, False)
     tags = {name: str(value) for name, value in field(record, "tags", dict, {}).items()}
     game, moves = PlayedGame(board, tags), field(record, "moves", list, [])
-    if len(moves) > MAX_PLIES:
-        raise ValueError(f"a game may have at most {MAX_PLIES:,} plies")
+    check_length(moves)
     for move in moves:
         board.push_uci(str(move))
     if (resigned := record.get("resigned")) in ("white", "black"):

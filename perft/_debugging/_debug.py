@@ -18,7 +18,8 @@ from chesscore.perft._count import check_depth, count, divide
 from chesscore.perft._debugging._functions import Function
 from chesscore.perft._debugging._locating import agrees, locate, shrink
 from chesscore.perft._debugging._report import Mismatch, Report
-from chesscore.perft._debugging._subjects import Script, Subject, SubjectError, UciEngine, fen_of
+from chesscore.perft._debugging._subjects import Script, Subject, SubjectError, fen_of
+from chesscore.perft._debugging._uci_subject import UciEngine
 
 BUILT_IN_POSITIONS = Path(__file__).with_name("usual-faults.epd")
 PROTOCOLS = ("uci", "perftree", "python")
@@ -53,12 +54,14 @@ def open_subject(engine: Engine, protocol: str | None, timeout: float) -> Subjec
     return (Script if protocol == "perftree" else UciEngine)(command_words(engine), timeout)
 
 
-def _boards(positions: Board | Iterable[Board] | StrPath | None, subject: Subject) -> list[Board]:
+def _boards(
+    positions: Board | Iterable[Board] | StrPath | None, subject: Subject, encoding: str | None
+) -> list[Board]:
     if positions is None:
         boards = read_positions(BUILT_IN_POSITIONS)
         return [board for board in boards if subject.knows_chess960 or not board.chess960]
     if isinstance(positions, str | os.PathLike):
-        return read_positions(positions)
+        return read_positions(positions, encoding)
     boards = list(map(snapshot, [positions] if isinstance(positions, Board) else positions))
     if not boards:
         raise ValueError("there is no position to check")
@@ -94,6 +97,7 @@ def debug(
     depth: int | None = None,
     protocol: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    encoding: str | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Compares another move generator with this one, and explains the first difference.
@@ -110,7 +114,7 @@ def debug(
     """
     deepest = _DEPTHS[-1] if depth is None else check_depth(depth, least=1)
     with open_subject(engine, protocol, timeout) as subject:
-        checks = [_Checked(_comparable(board)) for board in _boards(positions, subject)]
+        checks = [_Checked(_comparable(board)) for board in _boards(positions, subject, encoding)]
         allowance = min(_SECONDS / len(checks), timeout / 4)
         for ply in range(1, deepest + 1):
             for number, check in enumerate(checks):

@@ -1,9 +1,10 @@
 """From a wrong total down to one position, and from there to the fewest pieces."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 
-from chesscore import Board, Move, SquareSet
+from chesscore import BB_CORNERS, Board, Move, SquareSet
 from chesscore.perft._count import divide
 from chesscore.perft._debugging._causes import (
     generator_cause,
@@ -14,6 +15,8 @@ from chesscore.perft._debugging._causes import (
 from chesscore.perft._debugging._divide_text import Divide
 from chesscore.perft._debugging._report import Fault, WrongMove
 from chesscore.perft._debugging._subjects import Subject, SubjectError, fen_of, route_of
+
+_MOST_ARRIVALS = 8
 
 
 def agrees(listed: Divide, true: dict[Move, int]) -> bool:
@@ -42,9 +45,35 @@ def _shortest_route(subject: Subject, board: Board, depth: int) -> Board:
     return next((route for route in routes if not _is_right(subject, route, depth)), board)
 
 
+def _last_moves(board: Board) -> Iterator[Move]:
+    """Quiet moves that could have led to the position: first those that end a castling right."""
+    if board.ep_square is not None:
+        yield Move(board.ep_square + (8 if board.turn else -8), board.ep_square ^ 8)
+        return
+    pieces = SquareSet(board.occupied_co[not board.turn] & ~board.pawns)
+    moves = [Move(s, piece) for piece in pieces for s in board.attacks(piece) & ~board.occupied]
+    yield from sorted(moves, key=lambda move: not BB_CORNERS >> move.from_square & 1)
+
+
+def _arrivals(board: Board) -> Iterator[Board]:
+    """The same position, reached by one move from some other FENs."""
+    for move in itertools.islice(_last_moves(board), _MOST_ARRIVALS):
+        before = board.copy(stack=False)
+        before.set_piece_at(move.from_square, before.remove_piece_at(move.to_square))
+        before.turn, before.ep_square = not board.turn, None
+        before.castling_rights |= BB_CORNERS & 1 << move.from_square
+        before.castling_rights = before.clean_castling_rights()
+        if before.is_valid() and before.is_legal(move):
+            before.push(move)
+            if before.epd() == board.epd():
+                yield before
+
+
 def _listing_fault(subject: Subject, board: Board, listed: Divide) -> Fault:
     wrong, route = wrong_moves(board, listed), _shortest_route(subject, board, 1)
     if not route.move_stack:
+        if any(_is_right(subject, arrival, 1) for arrival in _arrivals(route)):
+            return _fault("fen", board, 1, wrong, f"from a FEN, {generator_cause(wrong[0])}")
         return _fault("generator", board, 1, wrong, generator_cause(wrong[0]))
     return _fault("make", board, 1, wrong, make_cause(route, subject.divide(route, 1)))
 

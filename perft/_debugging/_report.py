@@ -6,6 +6,7 @@ from chesscore import Board
 
 _VERDICTS = {
     "generator": "The fault is in move generation: the position is wrong as a FEN too.",
+    "fen": "The fault is in reading a FEN: the same position is right when reached by a move.",
     "make": "The fault is in making a move: the same position is right when given as a FEN.",
     "unmake": "The fault is in taking a move back, or in a hash table: each move is right alone.",
 }
@@ -26,8 +27,8 @@ class WrongMove:
 class Fault:
     """A position that shows a fault: `moves` lead there from `start`, and `fen` is the result.
 
-    `kind` is ``generator``, ``make`` or ``unmake``. The position's divide list is wrong at `depth`,
-    which is 1 unless the kind is ``unmake``. `cause` is one sentence.
+    `kind` is ``generator``, ``fen``, ``make`` or ``unmake``. The position's divide list is wrong at
+    `depth`, which is 1 unless the kind is ``unmake``. `cause` is one sentence.
     """
 
     kind: str

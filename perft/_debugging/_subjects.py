@@ -3,29 +3,21 @@
 import abc
 import contextlib
 import os
-import queue
 import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
 from typing import IO, Self
 
-from chesscore import STARTING_FEN, Board
-from chesscore.engine import EngineTerminatedError
-from chesscore.engine._process import Process, last_lines
+from chesscore import Board
+from chesscore._machine.system import Family, last_lines, with_own_family
 from chesscore.perft._debugging._divide_text import (
     Divide,
     read_divide,
-    read_move_line,
-    read_total_line,
 )
 
-MAX_LINES = 10_000  # of one answer; no position has a thousand moves
 MAX_OUTPUT = 1 << 22
 _QUOTED_LINES = 6
-_PERFT_COMMANDS = ("go perft", "divide", "perft")
-_PATIENCE = 2.0  # for an answer at depth 1, before another command is tried
 
 
 class SubjectError(ValueError):
@@ -88,7 +80,7 @@ class Subject(abc.ABC):
         self.close()
 
 
-def _understood(board: Board, lines: list[str]) -> Divide:
+def understood(board: Board, lines: list[str]) -> Divide:
     try:
         return read_divide(board, lines)
     except ValueError as error:
@@ -107,20 +99,16 @@ class Script(Subject):
         command = [*self._words, str(depth), fen, *([" ".join(moves)] if moves else [])]
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             try:
-                process = subprocess.Popen(
-                    command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, process_group=0
-                )
+                streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": errors}
+                process = subprocess.Popen(command, **with_own_family(streams))
             except OSError as error:
                 raise SubjectError(f"cannot be started: {error.strerror}") from None
-            try:
+            with process, contextlib.ExitStack() as ending_all:
+                ending_all.callback(Family(process.pid).kill)
                 trouble = self._watch(process, [output, errors])
-            finally:
-                with contextlib.suppress(OSError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
             if trouble:
                 raise SubjectError(f"{trouble}; {quote(last_lines(output) + last_lines(errors))}")
-            return _understood(board, last_lines(output, MAX_OUTPUT))
+            return understood(board, last_lines(output, MAX_OUTPUT))
 
     def _watch(self, process: subprocess.Popen[bytes], files: list[IO[bytes]]) -> str | None:
         deadline = time.monotonic() + self.timeout
@@ -133,110 +121,3 @@ class Script(Subject):
 
     def close(self) -> None:
         """Nothing outlives a question."""
-
-
-class UciEngine(Subject):
-    """Learns from the start position which command the engine takes, and how its answer ends."""
-
-    def __init__(self, words: list[str], timeout: float) -> None:
-        super().__init__(" ".join(words), timeout)
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        self._lines = queue.Queue[str | None]()
-        self._said: list[str] = []
-        self._chess960 = False
-        try:
-            self._process = Process(words, True, {"stderr": self._errors}, self._hear)
-        except OSError as error:
-            self._errors.close()
-            raise SubjectError(f"{self.name} cannot be started: {error.strerror}") from None
-        try:
-            self._get_acquainted()
-        except BaseException as error:
-            self.close()
-            if isinstance(error, SubjectError):
-                raise SubjectError(f"{self.name} {error}") from None
-            raise
-
-    def _hear(self, line: str | None) -> bool:
-        if line is None or self._lines.qsize() <= MAX_LINES:
-            self._lines.put(line and line[:1000])
-        return True
-
-    def _failure(self, trouble: str) -> SubjectError:
-        return SubjectError(f"{trouble}; {quote(self._said + last_lines(self._errors))}")
-
-    def _send(self, *lines: str) -> None:
-        with contextlib.suppress(EngineTerminatedError):  # reading says how it ended
-            for line in lines:
-                self._process.send(line)
-
-    def _listen(self, question: str, patience: float | None = None) -> Iterator[str]:
-        """Lines until the caller has had enough, or a silence of `patience`."""
-        self._said, deadline = [], time.monotonic() + self.timeout
-        while len(self._said) < MAX_LINES:
-            left = max(0, deadline - time.monotonic())
-            try:
-                line = self._lines.get(timeout=min(left, patience or left))
-            except queue.Empty:
-                if patience and patience < left:
-                    return
-                raise self._failure(
-                    f"did not answer {question!r} within {self.timeout:g} s"
-                ) from None
-            if line is None:
-                self._lines.put(None)
-                raise self._failure(f"{ending(self._process.status)} after {question!r}")
-            self._said.append(line)
-            yield line
-        raise self._failure(f"printed more than {MAX_LINES} lines after {question!r}")
-
-    def _ask(self, question: str, answer: str) -> list[str]:
-        self._send(question)
-        next(line for line in self._listen(question) if line == answer)
-        return self._said
-
-    def _get_acquainted(self) -> None:
-        self.knows_chess960 = any(
-            "uci_chess960" in line.lower() for line in self._ask("uci", "uciok")
-        )
-        self.refuses_chess960 = not self.knows_chess960
-        board, answers = Board(), []
-        for self._command in _PERFT_COMMANDS:
-            self._set_up(board)
-            self._send(f"{self._command} 1")
-            listed = self._prints_total = False
-            for line in self._listen(f"{self._command} 1", min(_PATIENCE, self.timeout / 4)):
-                listed = listed or read_move_line(board, line) is not None
-                self._prints_total = listed and read_total_line(line) is not None
-                if self._prints_total or line.startswith("bestmove") or " pv " in line:
-                    break
-            if listed:
-                return
-            answers += self._said
-            self._send("stop")
-        self._said = answers
-        raise self._failure(
-            "gave no lines like 'e2e4: 20' for 'go perft 1', 'divide 1' or 'perft 1'"
-        )
-
-    def _set_up(self, board: Board) -> None:
-        if board.chess960 != self._chess960:
-            self._chess960 = board.chess960
-            self._send(f"setoption name UCI_Chess960 value {str(board.chess960).lower()}")
-        fen, moves = route_of(board)
-        start = "startpos" if fen == STARTING_FEN else f"fen {fen}"
-        self._send(" ".join(["position", start, *(["moves", *moves] if moves else [])]))
-        self._ask("isready", "readyok")
-
-    def _divide(self, board: Board, depth: int) -> Divide:
-        self._set_up(board)
-        question = f"{self._command} {depth}"
-        self._send(question, *([] if self._prints_total else ["isready"]))
-        for line in self._listen(question):
-            if line == "readyok" or (self._prints_total and read_total_line(line) is not None):
-                break
-        return _understood(board, self._said)
-
-    def close(self) -> None:
-        self._process.kill()
-        self._errors.close()

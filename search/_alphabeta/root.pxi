@@ -15,6 +15,7 @@ cdef enum:
 
 cdef struct RootMove:
     int score  # NO_SCORE until the move has been best among those from its place on
+    bint failed_high  # the score is only a lower bound
     int depth
     uint64_t nodes
     int length
@@ -61,6 +62,7 @@ cdef void begin_search(Context* context, Root* root) noexcept nogil:
             return
         line = &root.lines[root.count]
         line.score, line.depth, line.nodes, line.length, line.moves[0] = NO_SCORE, 0, 0, 1, move
+        line.failed_high = False
         root.count += 1
 
 
@@ -100,7 +102,7 @@ cdef int search_root(
         if score > alpha:
             alpha = score
             extend_pv(frame, move)
-            line.score, line.depth = score, depth
+            line.score, line.depth, line.failed_high = score, depth, score >= beta
             if score < beta or is_mate(score):  # a cutoff leaves no line, so the last one stays
                 line.length = frame.pv_length
                 memcpy(line.moves, frame.pv, frame.pv_length * sizeof(MoveCode))

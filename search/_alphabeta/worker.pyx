@@ -11,7 +11,7 @@ from chesscore._bits cimport MoveCode
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
 from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
-from chesscore._status cimport status_of
+from chesscore._status cimport TOO_MUCH_MATERIAL, status_of
 from chesscore._values.move cimport shared_move
 from chesscore.search._alphabeta.table cimport (
     BUCKET_SIZE,
@@ -128,7 +128,7 @@ cdef class Worker:
         cdef Frame* frame = &context.frames[<int>LOOK_BACK]
         cdef int index
         self.stopper = None
-        if status_of(position_of(board), position_of(board).castling):
+        if status_of(position_of(board), position_of(board).castling) & ~TOO_MUCH_MATERIAL:
             raise ValueError("the position is impossible")
         frame.position = position_of(board)[0]
         frame.reversible = min(
@@ -235,7 +235,7 @@ cdef class Worker:
         return (<char*>records)[:count * sizeof(Record)]
 
     def lines(self, int count):
-        """The first lines as (score or None, depth, nodes spent, moves)."""
+        """The first lines as (score or None, depth, nodes spent, moves, whether it failed high)."""
         cdef RootMove* line
         cdef int index, ply
         cdef bint chess960 = self.context.chess960
@@ -244,7 +244,7 @@ cdef class Worker:
             line = &self.root.lines[index]
             moves = [shared_move(line.moves[ply], chess960) for ply in range(line.length)]
             score = None if line.score == NO_SCORE else line.score
-            found.append((score, line.depth, line.nodes, moves))
+            found.append((score, line.depth, line.nodes, moves, line.failed_high))
         return found
 
     @property

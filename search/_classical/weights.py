@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from chesscore import PIECE_NAMES, PIECE_TYPES
-from chesscore._io.files import StrPath, check_version, creating
+from chesscore._io.files import StrPath, check_version, decompressed, reading
+from chesscore._io.writing import creating_text
 from chesscore.search._classical.evaluator import TERMS, Evaluator
 
 BUILT_IN_WEIGHTS = Path(__file__).with_name("classical.json")
@@ -124,7 +125,7 @@ class Weights:
         Raises ValueError, naming the file, if it is foreign, newer or damaged.
         """
         path = BUILT_IN_WEIGHTS if path is None else path
-        with open(path, "rb") as file:
+        with decompressed(path) as file, reading(path):
             text = file.read(MAX_FILE_SIZE)
         try:
             content = json.loads(text)
@@ -142,7 +143,7 @@ class Weights:
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes JSON. Raises FileExistsError if the file exists, unless `overwrite`."""
-        with creating(path, overwrite) as file:
+        with creating_text(path, overwrite) as file:
             file.write(self._as_text().encode())
 
     def _as_text(self) -> str:

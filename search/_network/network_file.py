@@ -4,7 +4,8 @@ import zlib
 from pathlib import Path
 from typing import Self
 
-from chesscore._io.files import StrPath, creating
+from chesscore._io.files import StrPath
+from chesscore._io.writing import creating
 from chesscore._machine.kernels import network_kernel
 from chesscore.search._network.headers import HEADER_SIZE, NETWORK_FILE
 from chesscore.search._network.layers import Layers, size_for

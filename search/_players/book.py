@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chesscore import Board, Move, polyglot
 from chesscore._io.files import StrPath
-from chesscore._io.lines import numbered_lines
+from chesscore._io.lines import decoded, numbered_lines
 
 MAX_LINE_PLIES = 200
 
@@ -21,16 +21,17 @@ class Book:
 
     BUILT_IN = Path(__file__).with_name("book.txt")
 
-    def __init__(self, path: StrPath = BUILT_IN) -> None:
+    def __init__(self, path: StrPath = BUILT_IN, *, encoding: str | None = None) -> None:
         # By position, so that a game which transposes into a line follows it too.
         self._choices: dict[int, list[tuple[Move, str]]] = {}
         self._polyglot = polyglot.open_reader(path) if Path(path).suffix.lower() == ".bin" else None
         self._name = Path(path).name
         if self._polyglot is None:
-            self._read_lines(path)
+            self._read_lines(path, encoding)
 
-    def _read_lines(self, path: StrPath) -> None:
-        for number, text in numbered_lines(path):
+    def _read_lines(self, path: StrPath, encoding: str | None) -> None:
+        for number, text in numbered_lines(path, encoding):
+            decoded(text, f"{path}, line {number}", encoding)
             try:
                 self._add_line(text)
             except ValueError as error:

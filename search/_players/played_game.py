@@ -11,7 +11,9 @@ from chesscore import COLORS, PAWN, Board, IllegalMoveError, Move, Piece, explai
 from chesscore._board.board import refereed_outcome
 from chesscore._explain.moves import side_name
 from chesscore._explain.positions import impossibilities
-from chesscore.pgn._reading import _QuietBuilder
+from chesscore.pgn._reading import build_game
+from chesscore.pgn._splitting import next_game
+from chesscore.search._evaluate import drop_unusable_rights, obstacles
 from chesscore.search._players.book import built_in_book
 from chesscore.search._players.players import Player
 from chesscore.search._request import Limits, Request
@@ -76,20 +78,24 @@ def opening_name(board: Board) -> str | None:
 @dataclasses.dataclass
 class PlayedGame:
     """`declared` is an ending that the board does not show. Raises ValueError for a start that
-    could not arise."""
+    cannot be played from."""
 
     board: Board
     tags: dict[str, str] = dataclasses.field(default_factory=dict)
     declared: Ending | None = None
 
     def __post_init__(self) -> None:
-        if reasons := impossibilities(self.board.root()):
+        if obstacles(root := self.board.root()):
+            reasons = impossibilities(root)
             raise ValueError(f"that position is impossible: {'; '.join(reasons)}")
+        if not self.board.move_stack:
+            drop_unusable_rights(self.board)
 
     @classmethod
     def from_pgn(cls, text: str) -> "PlayedGame":
         """The main line of the first game."""
-        game = pgn.read_game(io.StringIO(text), Visitor=_QuietBuilder)
+        block = next_game(io.StringIO(text))
+        game = None if block is None else build_game(block, 0, quiet=True)
         if game and game.errors:
             raise ValueError(f"the PGN has a fault: {game.errors[0]}")
         if not game or not (game.next() or "[" in text):

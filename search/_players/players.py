@@ -96,7 +96,7 @@ class _Textbook(Player):
     def _pick(self, request: Request) -> Result | None:
         """One of the best moves scored so far, at random."""
         lines = self._worker.lines(len(request.moves))
-        scored = [(score, depth, pv) for score, depth, _, pv in lines if score is not None]
+        scored = [(score, depth, pv) for score, depth, _, pv, _ in lines if score is not None]
         if not scored:
             return None
         best = max(score for score, _, _ in scored)

@@ -53,6 +53,7 @@ class Option:
 _NUMBERS = "wtime btime winc binc movestogo depth nodes mate movetime perft".split()
 _KEYWORDS = {*_NUMBERS, "ponder", "infinite", "searchmoves"}
 _UNREADABLE_LIMIT_MS = 1000
+_LEAST_SECONDS = 0.001
 
 
 @dataclass
@@ -96,11 +97,11 @@ class Go:
         if "infinite" in self.flags:
             return Limits()
         side, other = "wb" if white else "bw"
-        clock = seconds(f"{side}time")
+        clock, time = seconds(f"{side}time"), seconds("movetime")
         return Limits(
             depth=count("depth", MAX_DEPTH),
             nodes=count("nodes", 2**63),
-            time=seconds("movetime"),
+            time=time and max(time - overhead_ms / 1000, _LEAST_SECONDS),
             mate=count("mate", MAX_MATE),
             clock=seconds(f"{other}time") if clock is None else clock,
             increment=seconds(f"{side}inc") or 0.0,

@@ -1,6 +1,7 @@
 """The UCI protocol: a thin adapter from lines of text to searchers and players."""
 
 import contextlib
+import dataclasses
 import io
 import random
 import sys
@@ -22,6 +23,8 @@ from chesscore.search._result import Result, unsearched
 from chesscore.search._searcher import Searcher
 from chesscore.search._uci.options import Go, Option, Value
 
+_USUAL_NAME = f"chesscore {chesscore.__version__}"
+
 
 class Chooser(Protocol):
     def choose(self, board: Board, /) -> Move | None: ...
@@ -31,12 +34,19 @@ def _info_lines(result: Result) -> Iterable[str]:
     for rank, line in enumerate(result.lines, 1):
         score = line.score.relative
         worth = f"mate {score.mate()}" if score.is_mate() else f"cp {score.score()}"
+        worth += " lowerbound" * line.lowerbound
         yield (
             f"info depth {line.depth} seldepth {result.seldepth} multipv {rank} score {worth} "
             f"nodes {result.nodes} nps {result.nps} hashfull {result.hashfull} "
             f"time {round(1000 * result.time)}"
             + (f" pv {' '.join(move.uci() for move in line.pv)}" if line.pv else "")
         )
+
+
+def _scored(result: Result, board: Board) -> Result:
+    """A book move with a one-ply score, since match runners expect one for every move."""
+    glance = Searcher(1).search(board, depth=1, root_moves=result.pv)
+    return dataclasses.replace(glance, opening=result.opening)
 
 
 class _Task:
@@ -213,6 +223,8 @@ class _Session:
                 moves.append(board.parse_uci(uci))
             except ValueError as error:
                 self.complain(error)
+        if "searchmoves" in go.flags and go.search_moves and not any(moves):
+            raise ValueError("searchmoves names no legal move")
         return Request(
             board,
             go.limits(board.turn, int(self.values["Move Overhead"])),
@@ -226,7 +238,7 @@ class _Session:
         if not request.moves:
             return unsearched(request.board)
         if result := from_book(book, request, self.rng):
-            return result
+            return _scored(result, request.board)
         if self.chooser is None:
             assert self.searcher
             level = int(self.values["Skill Level"])
@@ -249,7 +261,7 @@ class _Session:
                 moves = result.pv[:2]
                 if result.opening:
                     self.complain(f"book: {result.opening}")
-                elif result.depth or not moves:
+                if result.depth or not moves:
                     self.say(*_info_lines(result))
         except Exception as error:
             traceback.print_exc()
@@ -313,9 +325,17 @@ def serve_uci(engine: Searcher | Chooser | None = None, *, name: str | None = No
         raise TypeError(
             "expected a Searcher, such as Searcher(evaluate=f), or a player with choose()"
         )
-    name = " ".join((name or f"chesscore {chesscore.__version__}").split())
+    name = " ".join((name or _USUAL_NAME).split())
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     session = _Session(engine, name, sys.stdout)
     with contextlib.redirect_stdout(sys.stderr), contextlib.suppress(KeyboardInterrupt):
         session.serve(sys.stdin)
+
+
+def main() -> None:
+    """``chesscore-uci``. Arguments are one command to obey, as in ``chesscore-uci bench``."""
+    if sys.argv[1:2] in (["bench"], ["go"], ["d"]):
+        _Session(None, _USUAL_NAME, sys.stdout).serve([" ".join(sys.argv[1:])])
+    else:  # GUIs pass arguments of their own
+        serve_uci()

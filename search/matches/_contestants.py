@@ -1,6 +1,7 @@
 """Sides brought to life: each is asked for moves, and forfeits if it cannot give a legal one."""
 
 import abc
+import asyncio
 import sys
 import tempfile
 from typing import Any, NamedTuple
@@ -8,9 +9,16 @@ from typing import Any, NamedTuple
 from chesscore import Board, Move
 from chesscore._io.commands import command_words
 from chesscore._jobs.resources import Resources
+from chesscore._machine.system import last_lines
 from chesscore._values.score import PovScore
-from chesscore.engine import EngineError, EngineTerminatedError, Limit, SimpleEngine
-from chesscore.engine._process import Process, last_lines
+from chesscore.engine import (
+    INFO_SCORE,
+    EngineError,
+    EngineTerminatedError,
+    Limit,
+    PlayResult,
+    SimpleEngine,
+)
 from chesscore.search._evaluate import fingerprint, resolve
 from chesscore.search._players.players import Player, player
 from chesscore.search._request import Limits, Request
@@ -92,6 +100,18 @@ class BuiltIn(Contestant):
         return Reply(result.move, result.score if result.depth else None, result.depth)
 
 
+def _play_within(
+    engine: SimpleEngine, board: Board, limit: Limit, game: object, seconds: float
+) -> PlayResult:
+    """Raises TimeoutError after `seconds`, whatever the limit is."""
+
+    async def search() -> PlayResult:
+        async with asyncio.timeout(seconds):
+            return await engine.protocol.play(board, limit, game=game, info=INFO_SCORE)
+
+    return engine.run(search())
+
+
 class Program(Contestant):
     """A UCI engine or a Python player, in a process that is started again after a failure."""
 
@@ -101,6 +121,7 @@ class Program(Contestant):
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         resources.on_close(self._errors.close)
         self._game = object()
+        self._has_started = resources.shared("sides that have started", set[str | None])
 
     def _last_words(self) -> str:
         said = [] if self._errors.closed else [line for line in last_lines(self._errors) if line]
@@ -111,34 +132,37 @@ class Program(Contestant):
         words = [sys.executable, "-P", "-m", "chesscore.search.matches._host", side.engine]
         try:
             words = words if side.kind == "python" else command_words(side.engine)
-            process = Process(words, True, {"stderr": self._errors})
+            engine = SimpleEngine.popen_uci(words, timeout=self._timeout, stderr=self._errors)
+            self._resources.on_close(engine.close)
+            engine.configure(side.options)
+        except (EngineError, TimeoutError) as error:
+            raise ValueError(f"{side.name} cannot play: {error}{self._last_words()}") from None
         except OSError as error:
             raise ValueError(
                 f"{side.engine} is not a built-in player or module:object, "
                 f"and cannot be started: {error.strerror}"
             ) from None
-        process.name = side.name or side.engine
-        self._resources.on_close(process.kill)
-        try:
-            engine = SimpleEngine(process, self._timeout)
-            engine.configure(side.options)
-        except (EngineError, TimeoutError) as error:
-            raise ValueError(f"{side.name} cannot play: {error}{self._last_words()}") from None
         return engine
 
     def new_game(self, seed: int, chess960: bool) -> None:
         self._game = object()
         if self._engine:
             try:
-                self._engine._begin_game(self._game)
+                self._engine.new_game(self._game)
                 return
             except (EngineError, TimeoutError):  # it died between games, which costs it nothing
                 self._engine.close()
-        self._engine = self._start()
-        if chess960 and "UCI_Chess960" not in self._engine.options:
-            raise ValueError(f"{self._side.name} does not support Chess960")
         try:
-            self._engine._begin_game(self._game)
+            self._engine = self._start()
+            if chess960 and "UCI_Chess960" not in self._engine.options:
+                raise ValueError(f"{self._side.name} does not support Chess960")
+        except ValueError as error:
+            if self._side.name not in self._has_started:
+                raise
+            raise ForfeitError("abandoned", f"could not be started again: {error}") from None
+        self._has_started.add(self._side.name)
+        try:
+            self._engine.new_game(self._game)
         except (EngineError, TimeoutError) as error:
             raise ForfeitError("abandoned", f"{error}{self._last_words()}") from None
 
@@ -152,16 +176,17 @@ class Program(Contestant):
             limit.remaining_moves = limits.moves_to_go
         times = [seconds + _GRACE for seconds in (limits.time, limits.clock) if seconds is not None]
         try:
-            best, info = self._engine._play_within(
-                board, limit, self._game, min(times, default=self._timeout)
+            best = _play_within(
+                self._engine, board, limit, self._game, min(times, default=self._timeout)
             )
         except EngineTerminatedError as error:
             raise ForfeitError("abandoned", f"crashed: {error}{self._last_words()}") from None
-        except TimeoutError as error:
-            raise ForfeitError("abandoned", f"hung: {error}") from None
+        except TimeoutError:
+            self._engine.close()
+            raise ForfeitError("abandoned", "hung: it did not finish its search in time") from None
         except EngineError as error:
             raise ForfeitError("rules infraction", f"made an illegal move: {error}") from None
-        if self._side.kind == "python" and (complaint := info.get("string")):
+        if self._side.kind == "python" and (complaint := best.info.get("string")):
             # serve_uci plays on after a player's mistake, and says what it was.
             if complaint.startswith("IllegalMoveError: "):
                 reason = complaint.removeprefix("IllegalMoveError: ")
@@ -169,4 +194,4 @@ class Program(Contestant):
             raise ForfeitError("abandoned", f"crashed: {complaint}")
         if not best.move:
             raise ForfeitError("rules infraction", "made an illegal move: it passed")
-        return Reply(best.move, info.get("score"), info.get("depth"))
+        return Reply(best.move, best.info.get("score"), best.info.get("depth"))

@@ -130,4 +130,5 @@ def play_game(
     for node, comment in zip(game.mainline(), comments, strict=True):
         node.comments = [comment]
     game.end().comments = [", ".join([*game.end().comments, reason])]
-    return Game(white.name, black.name, result, termination, reason, str(game))
+    text = game.accept(pgn.StringExporter())
+    return Game(white.name, black.name, result, termination, reason, text)

@@ -1,19 +1,18 @@
 """Matches and tournaments, as a job of game pairs."""
 
 import collections
-import contextlib
 import dataclasses
 import functools
 import itertools
 import operator
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from chesscore import Board
-from chesscore._io.files import StrPath, refuse_existing
-from chesscore._jobs.journal import Journal, claim
+from chesscore._io.files import NOTES, StrPath
+from chesscore._io.writing import refuse_overlap
+from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import running
 from chesscore.search.matches._conditions import Adjudication, Control
@@ -26,6 +25,7 @@ from chesscore.search.matches._contestants import (
 )
 from chesscore.search.matches._game import Game, Seat, play_game
 from chesscore.search.matches._openings import Openings
+from chesscore.search.matches._record import Repeats, game_log
 from chesscore.search.matches._sides import Side
 from chesscore.search.matches._statistics import Score, Sprt
 
@@ -38,13 +38,15 @@ MAX_SIDES = 100
 class Standings:
     """`scores` has each pairing's result for its first side, and `total` is the games planned.
 
-    `verdict` is the sequential test's, once it has one.
+    `verdict` is the sequential test's, once it has one. `repeats` counts the games that were left
+    out because their pair had been played before, move for move.
     """
 
     scores: dict[tuple[str, str], Score]
     total: int
     games: list[Game] = dataclasses.field(default_factory=list)
     verdict: str | None = None
+    repeats: int = 0
 
     @property
     def score(self) -> Score:
@@ -110,38 +112,15 @@ def _completed(given: Sequence[Side | str], control: Control) -> list[Side]:
     return list(sides.values())
 
 
-def _as_pgn(games: Iterable[Game]) -> bytes:
-    return "".join(f"{game.pgn}\n\n" for game in games).encode()
-
-
-@contextlib.contextmanager
-def _game_log(
-    path: StrPath | None, earlier: list[Game], overwrite: bool
-) -> Iterator[Callable[[list[Game]], object]]:
-    """A file that holds only the start of what the journal does is this match's own.
-
-    What it held stays until there is a game to write, so a match that cannot start costs nothing.
-    """
-    if path is None:
-        yield lambda games: None
-        return
-    known = _as_pgn(earlier)
-    is_ours = Path(path).is_file() and Path(path).stat().st_size <= len(known)
-    refuse_existing(path, overwrite or (is_ours and known.startswith(Path(path).read_bytes())))
-    with open(path, "ab", buffering=0) as file:
-        if is_stale := Path(path).is_file():  # a pipe or a device is neither claimed nor emptied
-            claim(file)
-
-        def log(games: list[Game]) -> None:
-            nonlocal is_stale
-            if is_stale:
-                file.truncate(0)
-                is_stale = False
-            file.write(_as_pgn(games))
-
-        if earlier:
-            log(earlier)
-        yield log
+def _files_of(given: Side | str) -> list[object]:
+    """All that might name a file which the side reads."""
+    side = Side.parse(given) if isinstance(given, str) else given
+    return [
+        side.engine,
+        side.engine.rpartition(":")[0],
+        *side.engine.split(),
+        *side.options.values(),
+    ]
 
 
 def play(
@@ -150,6 +129,7 @@ def play(
     *,
     control: Control = DEFAULT_CONTROL,
     openings: StrPath | Iterable[Board] | None = None,
+    encoding: str | None = None,
     chess960: bool = False,
     adjudication: Adjudication | None = None,
     gauntlet: bool = False,
@@ -173,32 +153,50 @@ def play(
     Raises ValueError for a side that cannot be started, and FileExistsError for another's `pgn`.
     """
     entrants = _completed(sides, control)
+    refuse_overlap([pgn, journal], [openings, *(f for side in sides for f in _files_of(side))])
     if operator.index(games) < 1 or not 0 < timeout < 1e9:
         raise ValueError("games and timeout must be above 0")
     pairings = list(itertools.combinations(entrants, 2))[: len(sides) - 1 if gauntlet else None]
     if sprt and len(pairings) > 1:
         raise ValueError("a sequential test needs exactly two sides")
-    starts, pair_count = Openings(openings, seed, chess960), -(-games // 2) * len(pairings)
+    starts, pair_count = (
+        Openings(openings, seed, chess960, encoding),
+        -(-games // 2) * len(pairings),
+    )
     job = {
         "kind": "match",
         **{f"side {number}": describe(side) for number, side in enumerate(entrants, 1)},
         "pairings": len(pairings),
-        "openings": starts.fingerprint(),
+        "openings": starts.fingerprint,
         "adjudication": adjudication and vars(adjudication),
         "seed": operator.index(seed),
     }
     scores = {(str(first.name), str(second.name)): Score() for first, second in pairings}
     standings = Standings(scores, 2 * pair_count)
 
-    def is_decided() -> bool:
+    repeats = Repeats()
+
+    def has_run_out() -> bool:
+        return starts.count is not None and repeats.in_a_row >= starts.count * len(pairings)
+
+    def is_over() -> bool:
         standings.verdict = sprt.verdict(standings.score) if sprt else None
         if progress:
             progress(standings)
-        return standings.verdict is not None
+        return standings.verdict is not None or has_run_out()
+
+    def count(pair: list[Any]) -> list[Game]:
+        """The games, or none if they are no new evidence."""
+        games = [Game(**fields) for fields in pair]
+        if repeats.includes(games):
+            standings.repeats += len(games)
+            return []
+        standings._add(*games)
+        return games
 
     with Journal(journal, job) as finished:
         for pair in finished.results.values():
-            standings._add(*(Game(**fields) for fields in pair))
+            count(pair)
         tasks = (
             (number, (number, starts[number // len(pairings)], [*pairings[number % len(pairings)]]))
             for number in range(pair_count)
@@ -206,13 +204,18 @@ def play(
         )
         work = functools.partial(_play_pair, _Rules(adjudication, timeout, seed))
         with (
-            _game_log(pgn, standings.games, overwrite) as log,
-            running(work, () if is_decided() else tasks, concurrency, scheduler) as pairs,
+            game_log(pgn, standings.games, overwrite) as log,
+            running(work, () if is_over() else tasks, concurrency, scheduler) as pairs,
         ):
             for number, pair in pairs:
                 finished.add(number, pair)
-                standings._add(*(Game(**fields) for fields in pair))
-                log(standings.games[-2:])
-                if is_decided():
+                log(count(pair))
+                if is_over():
                     break
+    if has_run_out():
+        NOTES.warning(
+            "the match stopped after %d games: its openings ran out, and the sides repeat their "
+            "games; give it more openings",
+            len(standings.games),
+        )
     return standings

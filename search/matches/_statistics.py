@@ -45,8 +45,16 @@ class Score:
 
     @property
     def share_error(self) -> float:
-        """Half the width of `share`'s 95% interval."""
-        return _Z_95 * _moments(self.pairs)[1] / math.sqrt(sum(self.pairs)) if self.games else 0.5
+        """Half the width of `share`'s 95% interval.
+
+        A few pairs, or many alike, say little about the spread. So it also allows for an outcome
+        that is just rare enough to have been missed.
+        """
+        if not self.games:
+            return 0.5
+        pairs, (mean, deviation) = sum(self.pairs), _moments(self.pairs)
+        unseen = 1 - math.pow(0.05, 1 / pairs)
+        return max(_Z_95 * deviation / math.sqrt(pairs), unseen * max(mean, 1 - mean))
 
     @property
     def elo(self) -> float:
@@ -55,14 +63,14 @@ class Score:
 
     @property
     def elo_bounds(self) -> tuple[float, float]:
-        """The 95% interval of `elo`. With few pairs, or all alike, it is too narrow."""
+        """The 95% interval of `elo`."""
         return elo_of(self.share - self.share_error), elo_of(self.share + self.share_error)
 
     @property
     def superiority(self) -> float:
         """The likelihood that this side is the stronger."""
         lead = self.share - 0.5
-        return NormalDist().cdf(_Z_95 * lead / max(self.share_error, 1e-12))
+        return NormalDist().cdf(_Z_95 * lead / self.share_error)
 
     def with_pair(self, first: float, second: float) -> "Score":
         """This score and two more games, each worth 0, 0.5 or 1."""

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from chesscore._io.files import check_version, creating
+from chesscore._io.files import check_version
+from chesscore._io.writing import creating
 from chesscore.search.training._model import Model
 
 FORMAT = "chesscore checkpoint"

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from typing import IO, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chesscore import Board, Piece, SquareSet
 from chesscore._io.files import StrPath
+from chesscore._io.writing import Output
 from chesscore.search._network.headers import DATA_FILE, HEADER_SIZE
 from chesscore.search.training._samples import fill_targets
 
@@ -89,10 +90,19 @@ def targets_for(
     return targets
 
 
-def keep_records(file: IO[bytes], count: int) -> None:
-    """Makes the file end after `count` records, and says so in its header."""
-    file.truncate(HEADER_SIZE + count * RECORD.itemsize)
+def data_header(count: int) -> bytes:
+    return DATA_FILE.header(RECORD.itemsize, count)
+
+
+def append_records(file: Output, count: int, records: bytes) -> int:
+    """Writes records after the first `count`, and returns how many there then are.
+
+    The header only counts what is on the disk. The file never shrinks below what it has counted,
+    since that may be mapped.
+    """
+    file.seek(HEADER_SIZE + count * RECORD.itemsize)
+    file.append(records)
+    count += len(records) // RECORD.itemsize
     file.seek(0)
-    file.write(DATA_FILE.header(RECORD.itemsize, count))
-    file.seek(0, os.SEEK_END)
-    os.fsync(file.fileno())
+    file.append(data_header(count))
+    return count

@@ -8,8 +8,9 @@ import random
 from pathlib import Path
 
 from chesscore import Board
-from chesscore._io.files import StrPath, refuse_existing
-from chesscore._jobs.journal import Journal, claim
+from chesscore._io.files import StrPath
+from chesscore._io.writing import Output, creating, refuse_existing, refuse_overlap
+from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.memory import allocate_table
@@ -18,7 +19,7 @@ from chesscore.search._classical.weights import Weights
 from chesscore.search._evaluate import NativeEvaluation, fingerprint, native_form, resolve
 from chesscore.search._network.network_file import Network
 from chesscore.search._players.random_moves import push_random_moves
-from chesscore.search.training._data import RECORD, count_records, keep_records
+from chesscore.search.training._data import RECORD, append_records, count_records, data_header
 
 GAMES_PER_TASK = 25
 MAX_NODES = 10**9
@@ -96,6 +97,8 @@ def selfplay(
     }
     path = Path(path)
     journal_path = Path(f"{path}.journal" if journal is None else journal)
+    refuse_overlap([path, journal_path], [evaluate])
+    is_there = path.exists()
     refuse_existing(path, overwrite or journal_path.exists())
 
     with contextlib.ExitStack() as stack:
@@ -107,16 +110,18 @@ def selfplay(
         results = stack.enter_context(running(work, tasks, threads, scheduler))
         # Nothing is discarded until the job is known to be able to run, and to be alone.
         count = _resumable_count(path, finished, overwrite)
-        file = stack.enter_context(open(path, "r+b" if path.exists() else "x+b", buffering=0))
-        claim(file)
+        file = stack.enter_context(Output(path, "r+" if is_there else "x"))
+        file.claim()
         if not count:
             finished.clear()
-        keep_records(file, count)
+            with creating(path, overwrite=True, may_be_mapped=True) as fresh:
+                fresh.write(data_header(0))
+            file = stack.enter_context(Output(path, "r+"))
+            file.claim()
+        append_records(file, count, b"")
         done = len(finished.results)
         for task, records in results:
-            file.write(records)
-            count, done = count + len(records) // RECORD.itemsize, done + 1
-            keep_records(file, count)
+            count, done = append_records(file, count, records), done + 1
             finished.add(task, len(records) // RECORD.itemsize)
             if progress:
                 progress(done * GAMES_PER_TASK, wanted * GAMES_PER_TASK)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from chesscore import pgn
-from chesscore._io.files import StrPath
+from chesscore._io.files import NOTES, StrPath
+from chesscore.batch._games import UNFINISHED, as_arrays, read_mainlines, reasons
 from chesscore.search.training._data import (
     RECORD,
     Floats,
@@ -27,7 +27,6 @@ _HELD_OUT_SHARE = 0.05
 _MOST_HELD_OUT = 100  # blocks
 _FEWEST_POSITIONS = 100
 _BOOK_PLIES = 12
-_RESULTS = {"1-0": 1, "1/2-1/2": 0, "0-1": -1}
 
 
 @dataclass(frozen=True)
@@ -90,21 +89,22 @@ class Blocks:
         return Examples(records, targets_for(records, path, first, *self._blend))[: self.size]
 
 
-def _game_records(path: StrPath) -> Iterator[bytes]:
-    for game in pgn.read_games(path):
-        result = _RESULTS.get(game.headers["Result"])
-        if result is None or game.errors:
-            continue
-        board = game.board()
-        for move in game.mainline_moves():
-            if board.ply() >= _BOOK_PLIES and (record := quiet_record(board, move, result)):
-                yield record
-            board.push(move)
+def _game_records(path: StrPath, encoding: str | None) -> Iterator[bytes]:
+    for mainlines in read_mainlines(path, encoding, None, 1):
+        for reason in reasons(mainlines):
+            NOTES.warning("skipped %s", reason)
+        for number, result in enumerate(as_arrays(mainlines)[2].tolist()):
+            played = mainlines.board(number)
+            board = played.root()
+            for move in [] if result == UNFINISHED else played.move_stack:
+                if board.ply() >= _BOOK_PLIES and (record := quiet_record(board, move, result)):
+                    yield record
+                board.push(move)
 
 
-def from_pgn(path: StrPath, most: int) -> Examples:
+def from_pgn(path: StrPath, most: int, encoding: str | None) -> Examples:
     """The first quiet positions of finished games, each labelled with its game's result."""
-    raw = b"".join(itertools.islice(_game_records(path), most))
+    raw = b"".join(itertools.islice(_game_records(path, encoding), most))
     if not raw:
         raise ValueError(f"{path} is neither chesscore training data nor PGN with finished games")
     records = np.frombuffer(raw, RECORD).copy()

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from chesscore._io.extras import import_extra
-from chesscore._io.files import StrPath, creating, refuse_existing
+from chesscore._io.files import StrPath
+from chesscore._io.writing import creating, refuse_existing, refuse_overlap
 from chesscore._jobs.running import Progress
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._evaluate import fingerprint
@@ -103,8 +104,10 @@ def train(
         raise ValueError("epochs must be at least 1, rate from 0 to 1, and seed at least 0")
     width = start.width if start else DEFAULT_WIDTH if width is None else width
     threads, checkpoint = check_thread_count(threads), Path(f"{path}.checkpoint")
+    data = as_paths(data)
+    refuse_overlap([path, checkpoint], data)
     refuse_existing(path, overwrite)
-    blocks = Blocks(as_paths(data), lookahead, result_share)
+    blocks = Blocks(data, lookahead, result_share)
     job = {
         "positions": blocks.counts,
         "data": blocks.fingerprint(),

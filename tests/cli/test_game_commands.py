@@ -30,6 +30,11 @@ def games(tmp_path):
     return path
 
 
+def load_arrays(path):
+    with np.load(path) as arrays:
+        return dict(arrays)
+
+
 def test_validating_names_the_fault_and_fails(chesscore_command, games):
     result = chesscore_command("pgn", games)
     assert result.status == 1
@@ -57,8 +62,8 @@ def test_writing(chesscore_command, games, tmp_path):
     written = list(pgn.read_games(tmp_path / "out.pgn"))
     assert [str(game.mainline()) for game in written] == ["1. e4 { kept } 1... e5", "1. c4"]
     assert (tmp_path / "out.fen").read_text().splitlines()[::2] == [STARTING_FEN] * 2
-    arrays = np.load(tmp_path / "arrays" / "positions-000000.npz")
-    stored = np.load(SAMPLES / "arrays-format-1.npz")
+    arrays = load_arrays(tmp_path / "arrays" / "positions-000000.npz")
+    stored = load_arrays(SAMPLES / "arrays-format-1.npz")
     assert {k: v.tolist() for k, v in arrays.items()} == {k: v.tolist() for k, v in stored.items()}
     assert arrays["results"].tolist() == [1, 1, 0]
     assert "--force" in chesscore_command("pgn", games, *outputs).err

@@ -1,12 +1,17 @@
 import os
 import pickle
+import subprocess
 import sys
+import sysconfig
+import venv
 from pathlib import Path
 
 import chess
 import pytest
 from support import run_command, run_python
 
+import chesscore
+from _chesscore_launcher import STAND_IN
 from chesscore import _alias
 
 WORKERS = """
@@ -62,9 +67,8 @@ print(chess.syzygy.calc_key(chess.Board("k7/8/8/8/8/8/8/KQ6 w")), chess.syzygy._
 
 @pytest.mark.parametrize("statement", ["import chess.syzygy", "from chess import syzygy"])
 def test_without_python_chess_the_error_says_so(statement):
-    alias_path = Path(sys.modules["chesscore.cli"].__file__).with_name("alias-path")
     hide = f"import sys, chesscore; sys.path.remove({str(Path(chess.__file__).parents[1])!r}); "
-    result = run_python(hide + statement, env={**os.environ, "PYTHONPATH": str(alias_path)})
+    result = run_python(hide + statement, env={**os.environ, "PYTHONPATH": STAND_IN})
     assert "python-chess, from which it would be loaded, is not installed" in result.stderr
 
 
@@ -85,3 +89,61 @@ print(board.san_stack(), board.pop(), board == chess.Board(), rest, chess.__vers
 """
     result = run_script(tmp_path, source, tmp_path / "old")
     assert result.stdout == f"['e4'] e2e4 True {saved[1:]} {_alias.API_VERSION}\n", result.stderr
+
+
+IS_OURS = "import chess, chesscore; print(chess.Board is chesscore.Board)"
+
+
+def test_code_and_commands_on_the_path_can_be_run(tmp_path):
+    code = f"{IS_OURS}; import sys; print(sys.stdout.write_through, sys.argv[1:])"
+    assert run_command("run", "-u", "-c", code, "-x").stdout == "True\nTrue ['-x']\n"
+    (tmp_path / "tool").write_text(f"#!{sys.executable}\n{IS_OURS}")
+    (tmp_path / "tool").chmod(0o755)
+    assert run_command("run", "tool", env={**os.environ, "PATH": str(tmp_path)}).stdout == "True\n"
+    assert run_command("run", "no-such-tool").returncode == 2
+
+
+def test_the_launcher_hands_over_without_importing_chesscore():
+    command = [Path(sys.executable).with_name("chesscore"), "run", "-c", "import chess.pgn"]
+    profiled = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(command, env=profiled, capture_output=True, text=True, check=True)
+    assert done.stderr.count(" chesscore._board.board\n") == 1
+
+
+def test_metadata_answers_for_chess():
+    code = "from importlib.metadata import metadata as m; print(*m('chess').values())"
+    assert f"chess {_alias.API_VERSION} chesscore" in run_command("run", "-c", code).stdout
+
+
+@pytest.mark.parametrize(
+    "switch",
+    [
+        "import chesscore; assert chesscore.install() and chesscore.install()",
+        "import IPython; IPython.InteractiveShell.instance().run_cell('%load_ext chesscore')",
+    ],
+)
+def test_switching_on_inside_a_process_reaches_its_workers(switch, tmp_path):
+    worker = f"import subprocess, sys; subprocess.run([sys.executable, '-Pc', {IS_OURS!r}])"
+    own_profile = {**os.environ, "IPYTHONDIR": str(tmp_path)}
+    assert run_python(f"{switch}; {IS_OURS}; {worker}", env=own_profile).stdout == "True\nTrue\n"
+
+
+def test_switching_on_too_late_says_so_and_changes_nothing():
+    before = sys.path[:], dict(os.environ)
+    with pytest.warns(RuntimeWarning, match="python-chess is already imported"):
+        assert chesscore.install() is False
+    assert (sys.path, dict(os.environ)) == before
+
+
+def test_a_whole_environment_is_switched_on_and_off(tmp_path):
+    venv.create(tmp_path)
+    packages = sysconfig.get_path("purelib", vars={"base": tmp_path})
+    borrowed = f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
+    Path(packages, "borrowed.pth").write_text(borrowed)
+
+    def python(*arguments):
+        return subprocess.check_output([tmp_path / "bin/python", "-P", *arguments], text=True)
+
+    for command, expected in [("disable", "False"), ("enable", "True"), ("disable", "False")]:
+        python("-m", "chesscore", command)
+        assert python("-c", IS_OURS).strip() == expected

@@ -122,7 +122,9 @@ def test_where_games_begin_and_end(text, events, moves):
     assert len(exported(text)) == len(events)
 
 
-@pytest.mark.parametrize("token", ["Ke3", "Nf9", "Xf3", "♘f3", "Nf", "Nf3" * 200])
+@pytest.mark.parametrize(
+    "token", ["Ke3", "Nf9", "Xf3", "Sf3", "Dd4", "43", "$", "}", "%", "\u041af3", "Nf", "Nf3" * 200]
+)
 def test_a_bad_move_is_named_and_splices_nothing(token, tmp_path):
     path = tmp_path / "games.pgn"
     path.write_text(

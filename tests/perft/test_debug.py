@@ -94,7 +94,7 @@ def test_each_form_of_function(function, sees_make, monkeypatch):
 def test_uci_engines_with_other_habits(habits, monkeypatch):
     for name, value in {**habits, "FAULT": "rights outlive rook"}.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr("chesscore.perft._debugging._subjects._PATIENCE", 1)
+    monkeypatch.setattr("chesscore.perft._debugging._uci_subject._PATIENCE", 1)
     assert perft.debug(SCRIPT, depth=2).smallest.moves == ["b6a8"]
 
 

@@ -60,7 +60,7 @@ def test_chess960_against_a_uci_engine_on_the_clock():
         (f"{RIVALS}:dies", "status 9; it last said 'out of memory'"),
         (f"{RIVALS}:hangs,tc=0.1", "White hung"),
         (f"{RIVALS}:dawdles,tc=0.25", "White ran out of time"),
-        (shlex.join([sys.executable, "-P", str(RIVALS), "e2e5"]), "the engine played 'e2e5'"),
+        (shlex.join([sys.executable, "-P", str(RIVALS), "e2e5"]), "illegal uci: 'e2e5'"),
         (shlex.join([sys.executable, "-P", str(RIVALS), "0000"]), "it passed"),
     ],
 )

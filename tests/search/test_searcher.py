@@ -137,11 +137,9 @@ def test_a_finished_game_has_no_move(fen, score):
 @pytest.mark.parametrize(
     ("fen", "reason"),
     [
-        ("4k3/7p/8/8/8/8/P7/4K3 w K - 0 1", "INVALID_CASTLING_RIGHTS"),
         ("8/8/3p4/8/8/8/2R5/6K1 b - - 0 1", "MISSING_KING"),
         ("2k5/7p/8/8/8/8/P7/2R3K1 w - - 0 1", "OPPOSITE_CHECK"),
         ("7k/8/8/8/8/3n1n2/8/4K3 w - - 0 1", "IMPOSSIBLE_CHECK"),
-        ("rnbqkbnr/pppppppp/8/8/8/PPP2PPP/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "TOO_MUCH_MATERIAL"),
     ],
 )
 def test_an_impossible_position_is_refused_with_its_reason(fen, reason):

@@ -105,7 +105,7 @@ def test_every_go_gets_one_legal_move():
         "nodes 1",
         "depth 0",
         "mate 1",
-        "depth 2 searchmoves e2e4 zz",
+        "depth 2 searchmoves e7e5 zz",
         "depth x nodes 50",
         "infinite",
         "ponder",

@@ -1,4 +1,4 @@
-"""chesscore, under python-chess's name. ``chesscore run`` puts this package on the path."""
+"""chesscore, under python-chess's name. Switching chesscore on puts this package on the path."""
 
 import sys as _sys
 

@@ -164,7 +164,8 @@ def test_a_forgotten_or_stubborn_engine_is_not_left_running(fake):
     gc.collect()
     assert_gone(pid)
     stubborn = fake("quit", "time.sleep(99)", timeout=0.1)
-    stubborn.quit()
+    with pytest.raises(TimeoutError, match="'quit'"):
+        stubborn.quit()
     assert_gone(stubborn.id["name"])
     with pytest.raises(TimeoutError, match="'uci'"):
         SimpleEngine.popen_uci(["sleep", "99"], timeout=0.1)

@@ -1,0 +1,307 @@
+"""Follows one game's moves and variations without the GIL, and decides what is a fault.
+
+Trees, visitors and arrays are all built from these steps. After a bad move the rest of its line is
+skipped, so later moves are never spliced in.
+"""
+
+cimport chesscore._machine.inlining
+from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
+from libc.string cimport memchr
+
+from chesscore._bitboard cimport castling_rooks
+from chesscore._bits cimport NO_MOVE, PAWN, contains, origin_of, rarely
+from chesscore._notation.san cimport AMBIGUOUS_SAN, MALFORMED_SAN, is_san_fault, read_san
+from chesscore._position cimport make_move_or_pass
+from chesscore.pgn._lexer cimport (
+    BLANK_LINE,
+    BRACE,
+    BROKEN_TAG,
+    CLOSE,
+    COMMENT,
+    DOUBLE_FORFEIT,
+    END,
+    FAULT,
+    MAX_MOVE_LENGTH,
+    NAG,
+    NO_RESULT,
+    NOVELTY,
+    NUMBER,
+    OPEN,
+    OPEN_COMMENT,
+    RESULT,
+    TAG,
+    UNDECIDED,
+    WORD,
+    begin_lexing,
+    is_named,
+    next_tag,
+    next_token,
+    read_comment,
+    read_typed_move,
+    result_in,
+    spell,
+)
+
+
+cdef void read_heading(Walker* walker, Text game) noexcept nogil:
+    """Leaves the lexer at the first thing that is not a tag."""
+    cdef Lexer* lexer = &walker.lexer
+    cdef Heading* heading = &walker.heading
+    cdef const char* movetext = game.start
+    cdef bint has_comment = False
+    cdef Kind kind
+    heading[0] = Heading(Text(NULL, NULL), Text(NULL, NULL), NO_RESULT, False, False)
+    begin_lexing(lexer, game)
+    while True:
+        kind = next_tag(lexer)
+        if kind == END:
+            break
+        heading.has_tags = True
+        if lexer.text.start != movetext:
+            has_comment = has_comment or memchr(movetext, c"{", lexer.text.start - movetext)
+        movetext = movetext if has_comment else lexer.at
+        if kind == BROKEN_TAG:
+            heading.has_broken_tag = True
+        elif is_named(lexer.name, b"Result"):
+            heading.result = result_in(lexer.content)
+        elif is_named(lexer.name, b"FEN"):
+            heading.fen = lexer.content
+        elif is_named(lexer.name, b"Variant"):
+            heading.variant = lexer.content
+    walker.moves_begin, lexer.at = lexer.text.start, movetext
+
+
+cdef void begin_moves(Walker* walker, const Position* start, bint chess960) noexcept nogil:
+    walker.line.positions[0], walker.line.latest, walker.chess960 = start[0], 0, chess960
+    walker.line.has_move = walker.line.stray_brackets = walker.depth = walker.skipping = 0
+    walker.first_number, walker.last_number, walker.lower_case = start.fullmove_number, -1, -1
+    walker.after_novelty = walker.after_result = walker.ignores_numbers = False
+    walker.result, walker.fault, walker.next_fault = NO_RESULT, NO_FAULT, NO_FAULT
+
+
+cdef void release_walker(Walker* walker) noexcept nogil:
+    PyMem_RawFree(walker.outer_lines)
+
+
+cdef inline Kind fail(Walker* walker, Fault fault, bint ends_line) noexcept nogil:
+    walker.fault = fault
+    if ends_line:
+        skip_variation(walker)
+    return FAULT
+
+
+cdef inline Fault check_number(Walker* walker) noexcept nogil:
+    """Files misnumber moves harmlessly, so a number is a fault only where it hides something."""
+    cdef int number = walker.lexer.value, previous = walker.last_number
+    cdef long long due = position_now(walker).fullmove_number
+    walker.last_number, walker.lexer.due_number = number, 0
+    if rarely(previous >= 0 and previous != number):  # a whole move is missing between them
+        return BAD_NUMBER
+    if number == due or number == due - walker.first_number + 1:
+        return NO_FAULT
+    if not walker.lexer.dots:
+        return BAD_NUMBER
+    if walker.after_result and not walker.depth:
+        return MOVES_AFTER_RESULT
+    if number > 1 and not (walker.heading.has_tags or walker.line.has_move or walker.depth):
+        return LATE_START
+    return NO_FAULT
+
+
+cdef bint is_forfeit(const Walker* walker) noexcept nogil:
+    """Whether the word is the result 0-0, and not castling."""
+    cdef Lexer rest = walker.lexer
+    if walker.depth or walker.last_number >= 0 or result_in(rest.text) != DOUBLE_FORFEIT:
+        return False
+    if walker.heading.result != DOUBLE_FORFEIT:
+        if walker.line.has_move or castling_rooks(position_now(walker)):
+            return False
+    return next_tag(&rest) == END and rest.text.start == rest.end
+
+
+cdef Kind open_variation(Walker* walker) noexcept nogil:
+    cdef Variation* lines = walker.outer_lines
+    if walker.depth == walker.capacity:
+        if walker.depth < MAX_NESTING:
+            lines = <Variation*>PyMem_RawRealloc(lines, (walker.depth + 8) * sizeof(Variation))
+        if walker.depth == MAX_NESTING or not lines:
+            walker.skipping = 2
+            return fail(walker, TOO_DEEP, False)
+        walker.outer_lines, walker.capacity = lines, walker.depth + 8
+    lines[walker.depth] = walker.line
+    walker.depth += 1
+    walker.line.latest ^= 1
+    walker.lexer.due_number = 0
+    walker.line.has_move, walker.line.stray_brackets, walker.last_number = False, 0, -1
+    return OPEN
+
+
+cdef Kind close_variation(Walker* walker) noexcept nogil:
+    walker.depth -= 1
+    walker.lexer.due_number = 0
+    walker.line, walker.skipping, walker.last_number = walker.outer_lines[walker.depth], 0, -1
+    return CLOSE
+
+
+cdef Kind note_result(Walker* walker) noexcept nogil:
+    cdef Result result = <Result>walker.lexer.value
+    if walker.result > UNDECIDED and result > UNDECIDED and result != walker.result:
+        return fail(walker, SECOND_RESULT, False)
+    walker.result, walker.after_result = max(walker.result, result), True
+    return RESULT
+
+
+cdef Kind finish(Walker* walker) noexcept nogil:
+    """At the end of the text: what was left open, then a CLOSE for each variation, then END."""
+    cdef Fault fault = walker.next_fault
+    if fault == NO_FAULT and walker.depth and walker.fault != UNCLOSED_VARIATION:
+        fault = UNCLOSED_VARIATION
+    walker.next_fault = NO_FAULT
+    if fault:
+        return fail(walker, fault, False)
+    return close_variation(walker) if walker.depth else END
+
+
+cdef Kind take_other(Walker* walker, Kind kind) noexcept nogil:
+    """The step for a rarer token, or BLANK_LINE if it makes none."""
+    cdef Variation* line = &walker.line
+    if kind == END:
+        return finish(walker)
+    if kind == OPEN_COMMENT:
+        walker.next_fault = UNCLOSED_COMMENT
+        return BLANK_LINE if walker.skipping else COMMENT
+    if kind == RESULT:
+        return BLANK_LINE if walker.depth or walker.skipping > 1 else note_result(walker)
+    if walker.skipping:
+        walker.skipping += (kind == OPEN) - (kind == CLOSE)
+        if not walker.skipping and walker.depth:
+            return close_variation(walker)
+        walker.skipping = max(1, walker.skipping)
+    elif kind == OPEN:
+        if line.has_move:
+            return open_variation(walker)
+        line.stray_brackets += 1
+    elif kind == CLOSE:
+        if not line.stray_brackets:
+            return close_variation(walker) if walker.depth else fail(walker, STRAY_BRACKET, False)
+        line.stray_brackets -= 1
+        if line.has_move:
+            return fail(walker, NOTHING_TO_VARY, True)
+    elif kind == NOVELTY:
+        walker.after_novelty = True
+    elif (kind == TAG or kind == BROKEN_TAG) and walker.lexer.at > walker.moves_begin:
+        return fail(walker, STRAY_TAG, False)
+    elif kind == NAG:
+        return NAG
+    return BLANK_LINE
+
+
+cdef inline Kind step(Walker* walker) noexcept nogil:
+    cdef Lexer* lexer = &walker.lexer
+    cdef Fault fault
+    cdef Kind kind
+    while True:
+        kind = next_token(lexer)
+        if kind == BRACE:
+            kind = read_comment(lexer)
+        if not rarely(walker.skipping):
+            if kind == WORD:
+                if rarely(lexer.text.start[0] == c"0") and is_forfeit(walker):
+                    lexer.value = DOUBLE_FORFEIT
+                    return note_result(walker)
+                return WORD
+            if kind == COMMENT:
+                return COMMENT
+            if kind == NUMBER:
+                fault = check_number(walker)
+                if rarely(fault) and not walker.ignores_numbers:
+                    return fail(walker, fault, True)
+                continue
+        kind = take_other(walker, kind)
+        if kind != BLANK_LINE:
+            return kind
+
+
+cdef Kind next_step(Walker* walker) noexcept nogil:
+    """A WORD to play, or a COMMENT, NAG, OPEN, CLOSE, RESULT, FAULT or END."""
+    return step(walker)
+
+
+cdef bint writes_lower_case(Walker* walker) noexcept nogil:
+    cdef Lexer lexer
+    cdef Kind kind = WORD
+    if walker.lower_case < 0:
+        walker.lower_case = False
+        begin_lexing(&lexer, Text(walker.lexer.begin, walker.lexer.end))
+        while kind != END:
+            kind = next_token(&lexer)
+            if kind == BRACE:
+                read_comment(&lexer)
+            walker.lower_case |= kind == WORD and lexer.text.start[0] in b"nrqk"
+    return walker.lower_case
+
+
+cdef bint fits_piece(const Walker* walker, char letter, const char* rest) noexcept nogil:
+    """Whether the word from `rest` on is also a legal move of that piece."""
+    cdef char text[MAX_MOVE_LENGTH + 1]
+    cdef int length = spell(Text(rest, walker.lexer.text.end), &text[1])
+    text[0] = letter
+    cdef MoveCode move = read_typed_move(
+        position_now(walker), Text(&text[0], &text[length + 1]), walker.chess960
+    )
+    return move != NO_MOVE and move != MALFORMED_SAN
+
+
+cdef MoveCode reconsider(Walker* walker, MoveCode move) noexcept nogil:
+    """For a word that is no SAN, or that is a pawn's move but might have meant a piece's."""
+    cdef Text word = walker.lexer.text
+    if is_san_fault(move):
+        move = read_typed_move(position_now(walker), word, walker.chess960)
+        if is_san_fault(move):
+            return move
+    if word.start[0] == c"b" and not c"1" <= word.start[1] <= c"8":
+        if contains(position_now(walker).pieces[<int>PAWN], origin_of(move)) and fits_piece(
+            walker, c"B", word.start + 1
+        ):
+            if word.start[1] == c"b" or writes_lower_case(walker):
+                return AMBIGUOUS_SAN
+    if walker.after_novelty and fits_piece(walker, c"N", word.start):
+        return AMBIGUOUS_SAN
+    return move
+
+
+cdef inline bint play(Walker* walker) noexcept nogil:
+    cdef Variation* line = &walker.line
+    cdef const Position* now = position_now(walker)
+    cdef const char* word = walker.lexer.text.start
+    cdef MoveCode move = read_san(now, word, walker.lexer.text.end - word, walker.chess960)
+    if rarely(is_san_fault(move) | walker.after_novelty | (word[0] == c"b") & (word[1] > c"8")):
+        move = reconsider(walker, move)
+    walker.move, walker.last_number, walker.after_novelty = move, -1, False
+    if rarely(is_san_fault(move)):
+        fail(walker, BAD_MOVE, True)
+        return False
+    line.latest, line.has_move = line.latest ^ 1, True
+    make_move_or_pass(now, &line.positions[line.latest], move)
+    walker.lexer.due_number = <int>position_now(walker).fullmove_number
+    return True
+
+
+cdef bint play_word(Walker* walker) noexcept nogil:
+    """Follows a WORD. `move` is then its code; or, if this returns False, what is wrong with it."""
+    return play(walker)
+
+
+cdef Py_ssize_t walk_mainline(Walker* walker, MoveCode* moves) noexcept nogil:
+    """Checks every move, and writes those of the main line. Returns how many, or -1 for a fault."""
+    cdef Py_ssize_t count = 0
+    cdef Kind kind
+    while True:
+        kind = step(walker)
+        if kind == WORD:
+            if not play(walker):
+                return -1
+            moves[count] = walker.move
+            count += not walker.depth
+        elif kind == END or kind == FAULT:
+            return count if kind == END else -1
