@@ -141,3 +141,7 @@ def test_a_missing_extra(chesscore_command, monkeypatch):
     result = chesscore_command("web")
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert 'pip install ".[web]"' in result.err
+
+
+def test_the_ply_limit_holds_for_pgn(site):
+    assert "20,000" in ask(site, "pgn", text="Nf3 (Nc3) Nf6 Ng1 Ng8 " * 6000)["error"]

@@ -175,3 +175,20 @@ def test_expected_results():
     assert engine.Cp(100).wdl() == engine.Wdl(500, 500, 0) == -engine.Cp(-100).wdl()
     assert engine.Cp(100).wdl(model="lichess").wins == 591
     assert engine.PovScore(Mate(-2), False).wdl().white().expectation() == 1
+
+
+def test_options_are_read_as_uci_defines_them(fake, tmp_path):
+    declared = "option\\tname Own  Book type check default True\\noption name Style type combo "
+    with fake("uci", f"print('{declared}default A var A var Wild\\nuciok')") as running:
+        running.configure({"own book": "False", "STYLE": "wild"})
+        running.ping()
+        assert running.options == {name.upper(): one for name, one in running.options.items()}
+    assert (tmp_path / "heard").read_text().splitlines()[1:3] == [
+        "setoption name Own Book value false",
+        "setoption name Style value Wild",
+    ]
+
+
+def test_an_engine_that_dies_while_its_child_holds_the_pipe_is_dead_and_not_hung(fake):
+    with pytest.raises(engine.EngineTerminatedError):
+        fake("go", "os.fork() and os._exit(1); time.sleep(99)").play(Board(), Limit(depth=1))

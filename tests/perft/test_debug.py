@@ -233,3 +233,15 @@ def test_a_function_that_misbehaves(function, complaint):
 def test_an_impossible_position_proves_nothing():
     with pytest.raises(ValueError, match="OPPOSITE_CHECK"):
         perft.debug(faulty_generator.legal_moves, Board("k7/8/8/8/8/8/8/R3K3 w"))
+
+
+def test_a_wrong_fen_reader_is_told_from_a_wrong_generator():
+    def forgets_en_passant(fen, moves):
+        board = Board(fen)
+        board.ep_square = None
+        for move in moves:
+            board.push_uci(move)
+        return list(board.legal_moves)
+
+    report = perft.debug(forgets_en_passant, Board("4k3/8/8/8/3pP3/8/8/4K3 b - e3 0 1"), depth=1)
+    assert report.fault.kind == "fen"

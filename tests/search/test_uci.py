@@ -194,3 +194,34 @@ def test_a_polyglot_book_file(tmp_path):
     polyglot.write_book(path, pgn.read_games(io.StringIO("1. h4 1-0")))
     options = ["setoption name OwnBook value true", f"setoption name BookFile value {path}"]
     assert best_moves(transcript(*options, "go depth 1")) == ["h2h4"]
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBN1 w KQkq - 0 1",
+        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq e6 0 1",
+        "rnbqkbnr/pppppppp/8/8/8/Q7/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+        "rnbqkbnr/pppppppp/pppppppp/nnnnnnnn/NNNNNNNN/PPPPPPPP/PPPPPPPP/RNBQKBNR w - - 0 1",
+        "qqqqkqqq/qqqqqqqq/pppppppp/8/8/PPPPPPPP/QQQQQQQQ/QQQQKQQQ w - - 0 1",
+        "7k/6pp/8/8/QQQQQ3/QQQQQQQQ/QQQQQQQQ/KQQQQQQQ b - - 0 1",
+    ],
+)
+@pytest.mark.parametrize("evaluation", ["", "setoption name Evaluation value classical"])
+def test_play_goes_on_with_unusable_rights_and_extra_material(fen, evaluation):
+    [move] = best_moves(transcript(evaluation, f"position fen {fen}", "go nodes 5000"))
+    assert chess.Move.from_uci(move) in chess.Board(fen).legal_moves
+
+
+def test_searchmoves_with_no_legal_move_searches_nothing():
+    assert best_moves(transcript("position startpos", "go depth 2 searchmoves e2e5")) == ["0000"]
+
+
+def test_a_book_move_has_a_scored_info():
+    lines = transcript("setoption name OwnBook value true", "position startpos", "go depth 2")
+    assert " score " in lines[-2] and f" pv {best_moves(lines)[0]}" in lines[-2]
+
+
+def test_bench_as_an_argument():
+    words = transcript(engine=[*ENGINE, "bench"])[-1].split()
+    assert (words[1], words[3]) == ("nodes", "nps") and int(words[0]) > 0
