@@ -7,6 +7,7 @@ every move.
 import gc
 import os
 import shutil
+import sys
 import sysconfig
 import tomllib
 from collections.abc import Iterator
@@ -24,6 +25,9 @@ PACKAGES = {
 }
 DECLARATIONS = Path("build/pxd")
 SANITIZE = os.environ.get("CHESSCORE_SANITIZE") == "1"
+PLATFORM = sysconfig.get_platform()
+IS_WINDOWS = PLATFORM.startswith("win")
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 CORES = os.cpu_count() or 1
 
 DIRECTIVES = {
@@ -31,6 +35,7 @@ DIRECTIVES = {
     "auto_pickle": False,
     "binding": False,  # plain method descriptors are a third cheaper to call
     "cdivision": True,
+    "freethreading_compatible": True,
     "embedsignature": True,
     "embedsignature.format": "clinic",
 }
@@ -43,35 +48,50 @@ if SANITIZE:
     LINK_FLAGS = ["-fsanitize=address,undefined"]
     COMPILE_FLAGS = [*LINK_FLAGS, "-O1", "-g", "-fno-wrapv", "-fno-sanitize-recover=all"]
     COMPILE_FLAGS.append("-DCHECKED_BUILD=1")
+if IS_WINDOWS:
+    # MinGW does not align the stack for wide vectors, or define what Python's own build does.
+    COMPILE_FLAGS += ["-Wa,-muse-unaligned-vector-move", "-DMS_WIN64", "-DNDEBUG", "-fwrapv"]
+    LINK_FLAGS += ["-static"]
 # The rest get -O2. The first group spends its time inside Python, where more would only slow the
 # build; the second has loops that need unrolling or vectors.
 OPTIMISATION = {
-    **dict.fromkeys("cpu geometry intake layers packing piece".split(), "-O1"),
+    **dict.fromkeys("cpu geometry intake layers locking packing piece".split(), "-O1"),
     **dict.fromkeys("_actions _hash _nodes _samples _splitting _start".split(), "-O1"),
     **dict.fromkeys("board fen kernel _bitboard _lanes _store _walk".split(), "-O3"),
     # Their rare paths must stay out of line, or every token pays for saving their registers.
     **dict.fromkeys("_lexer _walker".split(), "-O3 -fno-inline-functions-called-once"),
 }
 PATCHABLE = ["baseboard", "board", "move", "piece"]  # their classes must be heap types
+LOCKED = ["_nodes"]  # so must these, to get their locks
 
 # Only the kernels are built per processor level, so a wheel built anywhere runs anywhere.
 # chesscore/_machine/cpu.pyx must test every instruction set named here.
-PERFT_LEVELS = {"portable": ["-DLANE_COUNT=1"]}
-REORDER_SUMS = "-ffast-math"  # only training uses floating point
-NETWORK_LEVELS = {"portable": [REORDER_SUMS, "-DVECTOR_BYTES=16"]}
-if sysconfig.get_platform().endswith("x86_64"):
-    COMPILE_FLAGS.append("-mpopcnt")
-    AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
-    AVX512 = [*AVX2, "-mavx512f", "-mavx512bw"]
-    PERFT_LEVELS |= {
-        "avx2": [*AVX2, "-DLANE_COUNT=4"],
-        "avx512": [*AVX512, "-DLANE_COUNT=8"],
-        "avx512vpopcnt": [*AVX512, "-mavx512vpopcntdq", "-DLANE_COUNT=8", "-DLANE_POPCOUNT"],
-    }
-    NETWORK_LEVELS |= {
-        "avx2": [*AVX2, REORDER_SUMS, "-DVECTOR_BYTES=32"],
-        "avx512": [*AVX512, REORDER_SUMS, "-DVECTOR_BYTES=64"],
-    }
+PERFT_LEVELS: dict[str, list[str]] = {"portable": []}
+NETWORK_LEVELS = {"portable": ["-ffast-math"]}  # only training uses floating point
+
+
+def only_on(processor: str, flags: str) -> list[str]:
+    """A universal2 build compiles each file for both of the Mac's processors."""
+    prefix = [f"-Xarch_{processor}"] * PLATFORM.endswith("universal2")
+    return [word for flag in flags.split() for word in (*prefix, flag)]
+
+
+if PLATFORM.endswith(("aarch64", "arm64", "universal2")):
+    PERFT_LEVELS["neon"] = only_on("arm64", "-DLANE_COUNT=2")
+if PLATFORM.endswith(("x86_64", "amd64", "universal2")):
+    COMPILE_FLAGS += only_on("x86_64", "-mpopcnt")
+    AVX2 = "-mavx2 -mbmi -mbmi2"
+    AVX512 = f"{AVX2} -mavx512f -mavx512bw"
+    for level, level_flags in {
+        "avx2": f"{AVX2} -DLANE_COUNT=4",
+        "avx512": f"{AVX512} -DLANE_COUNT=8",
+        "avx512vpopcnt": f"{AVX512} -mavx512vpopcntdq -DLANE_COUNT=8 -DLANE_POPCOUNT",
+    }.items():
+        PERFT_LEVELS[level] = only_on("x86_64", level_flags)
+    for level, level_flags, size in [("avx2", AVX2, 32), ("avx512", AVX512, 64)]:
+        NETWORK_LEVELS[level] = only_on(
+            "x86_64", f"{level_flags} -ffast-math -DVECTOR_BYTES={size}"
+        )
 KERNELS = {
     "chesscore.perft._lanes": PERFT_LEVELS,
     "chesscore.search._network.kernel": NETWORK_LEVELS,
@@ -108,7 +128,7 @@ def translate() -> list[Extension]:
 def builds_of(module: Extension) -> Iterator[Extension]:
     package, _, stem = module.name.rpartition(".")
     flags = [*OPTIMISATION.get(stem, "-O2").split(), *COMPILE_FLAGS]
-    if stem in PATCHABLE:
+    if stem in PATCHABLE or (IS_FREE_THREADED and stem in LOCKED):
         flags.append("-DCYTHON_USE_TYPE_SPECS=1")
     for level, level_flags in KERNELS.get(module.name, {"": []}).items():
         name, source = module.name, Path(module.sources[0])
@@ -127,10 +147,12 @@ def builds_of(module: Extension) -> Iterator[Extension]:
 
 
 if __name__ == "__main__":
+    if IS_WINDOWS and not shutil.which("gcc"):
+        sys.exit("chesscore needs gcc on PATH: install MinGW-w64, from MSYS2 or winlibs.com")
     gc.disable()  # Cython makes millions of objects and little garbage
     stage_declarations()
     setup(
         packages=list(PACKAGES),
         ext_modules=[build for module in translate() for build in builds_of(module)],
-        options={"build_ext": {"parallel": CORES}},
+        options={"build_ext": {"parallel": CORES, "compiler": "mingw32" if IS_WINDOWS else "unix"}},
     )

@@ -6,7 +6,7 @@ import typing as _typing
 __version__ = "0.1.0"
 
 try:
-    from chesscore._board.baseboard import BaseBoard as BaseBoard
+    _importlib.import_module("chesscore._machine.cpu")  # first: it refuses too old a processor
 except ModuleNotFoundError as _error:
     raise ImportError(
         f"chesscore's compiled core is missing from {__path__[0]}. In a clone, build it with "
@@ -14,6 +14,7 @@ except ModuleNotFoundError as _error:
     ) from _error
 
 from chesscore import _moved  # noqa: F401
+from chesscore._board.baseboard import BaseBoard as BaseBoard
 from chesscore._board.board import Board as Board
 from chesscore._board.board import LegalMoveGenerator as LegalMoveGenerator
 from chesscore._board.board import PseudoLegalMoveGenerator as PseudoLegalMoveGenerator

@@ -1,7 +1,7 @@
 """The functions that native.pxd offers to other Cython extensions. Nothing here is for Python."""
 
 from chesscore cimport _bitboard, _bits, _position
-from chesscore._board.baseboard cimport position_of
+from chesscore._board.baseboard cimport position_copy
 from chesscore._board.board cimport Board, require_standard_rules
 from chesscore._values.move cimport SHARED_MOVES, shared_move, spoken
 
@@ -16,7 +16,7 @@ cdef int read_board(object board, Position* position) except -1:
     if not isinstance(board, Board):
         raise TypeError(f"expected a chesscore.Board, not {type(board).__name__}")
     require_standard_rules(board)
-    opened(position)[0] = position_of(<Board>board)[0]
+    opened(position)[0] = position_copy(board)
     return 0
 
 

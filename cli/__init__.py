@@ -15,7 +15,7 @@ import click
 
 import chesscore
 from chesscore._io.extras import MissingExtraError
-from chesscore._io.files import NOTES
+from chesscore._io.files import NOTES, speak_utf8
 
 __all__ = ["main"]
 
@@ -58,6 +58,7 @@ def _refuse(cause: str) -> NoReturn:
 @contextlib.contextmanager
 def _as_a_program() -> Iterator[None]:
     """Notes go to standard error, and SIGTERM tidies up as Ctrl-C does."""
+    speak_utf8(sys.stdout)
     notes = logging.StreamHandler(sys.stderr)
     notes.setFormatter(logging.Formatter("note: %(message)s"))
     with contextlib.ExitStack() as undo:

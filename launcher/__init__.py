@@ -19,7 +19,14 @@ def hand_down() -> None:
 def become(command: list[str]) -> None:
     """Replaces this process with a program in which ``chess`` is chesscore."""
     hand_down()
-    os.execv(command[0], command)
+    if sys.platform != "win32":
+        os.execv(command[0], command)
+    else:  # which has no exec
+        import signal
+        import subprocess
+
+        signal.signal(signal.SIGINT, lambda *_: None)  # the program gets its own Ctrl-C
+        sys.exit((subprocess.call(command) + 2**31) % 2**32 - 2**31)  # as a signed number
 
 
 def main() -> None:

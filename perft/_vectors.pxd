@@ -8,6 +8,10 @@ cdef extern from * nogil:
     #include <stdint.h>
     #include <string.h>
 
+    #ifndef LANE_COUNT
+    #define LANE_COUNT 1
+    #endif
+
     #if LANE_COUNT == 1
     typedef uint64_t lanes;
     #define lanes_zero(x) (-(lanes)((x) == 0))
@@ -16,6 +20,15 @@ cdef extern from * nogil:
     #define lanes_flip(x) __builtin_bswap64(x)
     #define lanes_tally(x) ((lanes)__builtin_popcountll(x))
     #define lanes_total(x) (x)
+    #elif LANE_COUNT == 2
+    #include <arm_neon.h>
+    typedef uint64_t lanes __attribute__((vector_size(16)));
+    #define lanes_zero(x) ((lanes)((x) == 0))
+    #define lanes_before(n) ((lanes)((lanes){0, 1} < (uint64_t)(n)))
+    #define lanes_sum(x) vaddvq_u64((uint64x2_t)(x))
+    #define lanes_flip(x) ((lanes)vrev64q_u8((uint8x16_t)(x)))
+    #define lanes_tally(x) ((lanes)vcntq_u8((uint8x16_t)(x)))
+    #define lanes_total(x) ((lanes)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)(x)))))
     #else
     #include <immintrin.h>
     typedef uint64_t lanes __attribute__((vector_size(8 * LANE_COUNT)));

@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -10,7 +9,7 @@ import pytest
 
 pytest.register_assert_rewrite("oracle", "support")
 
-from support import start_command, wait_until  # noqa: E402
+from support import interrupt, start_command, wait_until  # noqa: E402
 
 from chesscore.cli import main  # noqa: E402
 
@@ -73,7 +72,7 @@ def site():
     with start_command("web", "--port", 0, "--no-browser", **pipes) as server:
         try:
             yield re.search(r"http://127.0.0.1:\d+/", server.stdout.readline())[0]
-            server.send_signal(signal.SIGINT)
+            interrupt(server)
             assert not server.communicate(timeout=5)[1].strip()
         finally:
             server.kill()

@@ -1,14 +1,19 @@
 """Seeded positions, and other things that several test files need."""
 
+import _thread
+import contextlib
 import os
 import random
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
+import threading
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 import chesscore
@@ -21,6 +26,51 @@ MOST_MOVES = "KQQQQQQQ/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/Q5nr/QQQQQQrk w - - 0 1"
 # Multiplies the rounds of every seeded test, for a longer hunt than the usual run.
 EFFORT = float(os.environ.get("CHESSCORE_TEST_EFFORT", "1"))
 
+IS_WINDOWS = sys.platform == "win32"
+# Ctrl-C reaches a whole console on Windows. Elsewhere, a background job inherits "ignore".
+INTERRUPTIBLE = (
+    {"creationflags": subprocess.CREATE_NEW_CONSOLE}
+    if IS_WINDOWS
+    else {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+)
+_PRESS_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1])) and kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def posix_only(what):
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows has no {what}")
+
+
+def interrupt(process):
+    """Ctrl-C, for a process that was started as INTERRUPTIBLE."""
+    if IS_WINDOWS:
+        subprocess.run([sys.executable, "-c", _PRESS_CTRL_C, str(process.pid)], check=True)
+    else:
+        process.send_signal(signal.SIGINT)
+
+
+@contextlib.contextmanager
+def ctrl_c_after(seconds):
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(seconds, _thread.interrupt_main)
+    try:
+        timer.start()
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        timer.cancel()
+        timer.join()
+        signal.signal(signal.SIGINT, usual)
+
+
+def installed_script(name):
+    return shutil.which(name, path=sysconfig.get_path("scripts"))
+
 
 def rounds(usual):
     return range(max(1, round(usual * EFFORT)))
@@ -30,7 +80,7 @@ def missing(reason):
     """Skips the test, except in CI, which installs everything and so allows no skip."""
     if os.environ.get("CHESSCORE_REQUIRE_ALL"):
         pytest.fail(reason)
-    pytest.skip(reason)
+    pytest.skip(reason, allow_module_level=True)
 
 
 def data_file(name):
@@ -51,17 +101,12 @@ def command_line(*arguments):
 
 
 def start_command(*arguments, **options):
-    """With Ctrl-C working even if the tests run as a background job, which ignores it."""
-    return subprocess.Popen(
-        command_line(*arguments),
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        **options,
-    )
+    return subprocess.Popen(command_line(*arguments), **INTERRUPTIBLE, **options)
 
 
 def run_command(*arguments, **options):
     return subprocess.run(
-        command_line(*arguments), capture_output=True, text=True, timeout=120, **options
+        command_line(*arguments), capture_output=True, encoding="utf-8", timeout=120, **options
     )
 
 
@@ -84,8 +129,8 @@ def line_count(path):
 
 def is_running(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 

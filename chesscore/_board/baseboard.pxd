@@ -1,3 +1,5 @@
+cimport cython
+
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport Bitboard
 from chesscore._position cimport Setup
@@ -26,6 +28,12 @@ cdef class BaseBoard:
     cdef void copy_from(self, BaseBoard other) noexcept
 
 cdef Setup STARTING_SETUP
+
+
+cdef inline Position position_copy(BaseBoard board) noexcept:
+    """Whole, even if another thread is moving on the board."""
+    with cython.critical_section(board):
+        return board.setup.position
 
 
 cdef inline Position* position_of(BaseBoard board) noexcept:

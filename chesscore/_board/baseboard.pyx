@@ -38,6 +38,7 @@ from chesscore._values.arguments cimport (
 from chesscore._values.piece cimport Piece, as_piece, piece_letter, shared_piece
 from chesscore._values.squareset cimport into_bitboard, square_set
 
+from chesscore._machine.locking import lock_methods
 from chesscore._notation.chess960 import numbers_by_placement, placement
 from chesscore._values import pickling
 from chesscore._values.constants import STARTING_BOARD_FEN, STARTING_FEN
@@ -122,7 +123,9 @@ cdef class OccupiedByColor:
         return self.copy()[color]
 
     def __setitem__(self, color, value):
-        self.board.assign(FIRST_COLOR + as_color(color), value)
+        board = self.board
+        with cython.critical_section(board):
+            board.assign(FIRST_COLOR + as_color(color), value)
 
     def __iter__(self):
         return iter(self.copy())
@@ -570,6 +573,7 @@ cdef int prepare_class() except -1:
     dict_offset = (<TypeSlots*>BaseBoard).tp_dictoffset = offset_of(sample, sample.attributes)
     publish_as(BaseBoard, "chesscore.BaseBoard")
     allow_patches(BaseBoard)
+    lock_methods(BaseBoard)
     return 0
 
 

@@ -35,7 +35,7 @@ from chesscore._bits cimport (
 )
 from chesscore._board.baseboard cimport STARTING_SETUP, Layout, position_of
 from chesscore._board.history cimport Undo, has_occurred, restore
-from chesscore._machine.cpython cimport adopt_methods, allow_patches, publish_as
+from chesscore._machine.cpython cimport adopt_methods, allow_patches, make_immortal, publish_as
 from chesscore._notation.fen cimport (
     FEN_CASTLING,
     fen_error,
@@ -66,6 +66,7 @@ from chesscore._values.arguments cimport (
 from chesscore._values.move cimport Move, as_move, fields_of, shared_move
 from chesscore._values.squareset cimport square_set
 
+from chesscore._machine.locking import lock_methods
 from chesscore._notation.epd import read as read_epd, write_operations
 from chesscore._values import pickling
 from chesscore._values.constants import STARTING_FEN
@@ -949,4 +950,8 @@ adopt_methods(Board, BaseBoard)
 recycle_boards()
 publish_as(Board, "chesscore.Board")
 allow_patches(Board)
+lock_methods(Board)
+make_immortal(Board)
+make_immortal(LegalMoveGenerator)
+make_immortal(MoveIterator)
 remember_originals()

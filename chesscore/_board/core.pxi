@@ -184,12 +184,14 @@ cdef inline Board blank_like(Board board):
 
 cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1:
     """Copies the position, and the history from that ply on."""
-    cdef Py_ssize_t kept = max(0, board.history.length - first_ply)
-    if kept:
-        reserve(&copy.history, kept + 1)  # copying is usually followed by one push
-        memmove(copy.history.records, board.history.records + first_ply, kept * sizeof(Undo))
-    copy.history.length = kept
-    copy.copy_from(board)
+    cdef Py_ssize_t kept
+    with cython.critical_section(copy, board):
+        kept = max(0, board.history.length - first_ply)
+        if kept:
+            reserve(&copy.history, kept + 1)  # copying is usually followed by one push
+            memmove(copy.history.records, board.history.records + first_ply, kept * sizeof(Undo))
+        copy.history.length = kept
+        copy.copy_from(board)
     return 0
 
 
@@ -349,4 +351,5 @@ cdef object outcome_of(Board board, Ending ending):
 
 def refereed_outcome(Board board not None):
     """The outcome if every draw is claimed as soon as it stands on the board."""
-    return outcome_of(board, ending_now(board, True))
+    with cython.critical_section(board):
+        return outcome_of(board, ending_now(board, True))

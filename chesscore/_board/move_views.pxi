@@ -16,7 +16,7 @@ from chesscore._bits cimport (
     rarely,
 )
 from chesscore._board.baseboard cimport position_of
-from chesscore._machine.cpython cimport publish_as
+from chesscore._machine.cpython cimport FREE_THREADED, publish_as
 from chesscore._values.arguments cimport as_bitboard
 from chesscore._values.move cimport SHARED_MOVES, fields_of, spoken
 
@@ -46,10 +46,11 @@ cdef class MoveIterator:
         return self
 
     def __next__(self):
-        if self.cursor == self.end:
+        cdef MoveCode* cursor = self.cursor  # read once, in case threads share the iterator
+        if cursor == self.end:
             raise StopIteration
-        self.cursor += 1
-        return <object>SHARED_MOVES[spoken(self.cursor[-1], self.chess960)]
+        self.cursor = cursor + 1
+        return <object>SHARED_MOVES[spoken(cursor[0], self.chess960)]
 
 
 cdef MoveIterator iterate(Board board, const MoveCode* moves, int count):
@@ -112,6 +113,8 @@ cdef class LegalMoveGenerator:
     cdef Py_ssize_t counted
 
     def __init__(self, Board board not None):
+        if FREE_THREADED and self.viewed is not None:
+            raise TypeError("a move generator cannot be given another board")
         self.viewed = board
 
     @property
@@ -130,19 +133,23 @@ cdef class LegalMoveGenerator:
         return self.counted
 
     def __bool__(self):
-        return has_legal_moves(viewed_board(self.viewed))
+        cdef Board board = viewed_board(self.viewed)
+        with cython.critical_section(board):
+            return has_legal_moves(board)
 
     def __iter__(self):
         if has_changed(viewed_board(self.viewed), MOVES):
             return iter(self.viewed.generate_legal_moves())
         cdef MoveCode moves[MAX_MOVES]
-        cdef const Position* position = position_of(self.viewed)
-        self.counted = list_in_order(position, True, ALL_SQUARES, ALL_SQUARES, moves)
-        self.counted_key = position.key
-        return iterate(self.viewed, moves, self.counted)
+        cdef Board board = self.viewed
+        cdef int count
+        with cython.critical_section(board):
+            count = list_in_order(position_of(board), True, ALL_SQUARES, ALL_SQUARES, moves)
+            self.counted, self.counted_key = count, position_of(board).key
+        return iterate(board, moves, count)
 
     def __contains__(self, move):
-        if is_subclassed(viewed_board(self.viewed)):
+        if is_subclassed(viewed_board(self.viewed)) or FREE_THREADED:
             return self.viewed.is_legal(move)
         return move is not None and legal_code(self.viewed, fields_of(move)) != NO_MOVE
 
@@ -162,7 +169,8 @@ cdef inline Board viewed_board(Board board):
 cdef inline Py_ssize_t count_legal(Board board) except -1:
     if has_changed(board, MOVES):
         return len(list(board.generate_legal_moves()))
-    return count_moves(position_of(board))
+    with cython.critical_section(board):
+        return count_moves(position_of(board))
 
 
 cdef class PseudoLegalMoveGenerator:

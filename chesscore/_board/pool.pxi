@@ -5,7 +5,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from libc.string cimport memset
 
 from chesscore._board.field_order cimport bytes_to_clear, check_field_order
-from chesscore._machine.cpython cimport TypeSlots, set_allocator
+from chesscore._machine.cpython cimport FREE_THREADED, TypeSlots, set_allocator
 
 cdef extern from "Python.h":
     void* PyObject_Init(void* memory, TypeSlots* owner)
@@ -42,5 +42,6 @@ cdef void give_to_pool(void* instance) noexcept:
 cdef int recycle_boards() except -1:
     cdef Board sample = Board.__new__(Board)
     check_field_order(sample, &sample.history, (<TypeSlots*>Board).tp_basicsize)
-    set_allocator(Board, <void*>take_from_pool, <void*>give_to_pool)
+    if not FREE_THREADED:
+        set_allocator(Board, <void*>take_from_pool, <void*>give_to_pool)
     return 0

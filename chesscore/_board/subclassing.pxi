@@ -3,18 +3,17 @@
 # Python gives a class a new version tag whenever it or one of its bases is changed, so an answer
 # is kept under that tag.
 
+from libc.stdint cimport uint64_t
+
 from chesscore._bits cimport rarely
 from chesscore._machine.cpython cimport version_tag
+from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
 
 cdef enum:
     ANYTHING = 1
     ENDINGS = 2  # a hook of either kind
     MOVES = 4
     CACHED_CLASSES = 64
-
-cdef struct Verdict:
-    unsigned int tag
-    int changes
 
 # The hooks that decide which moves there are, and those that only decide how a game ends.
 cdef list MOVE_HOOKS = """
@@ -29,7 +28,7 @@ cdef list ENDING_HOOKS = """
 """.split()
 
 cdef dict ORIGINAL = {}  # Board's own attributes, before any patch
-cdef Verdict VERDICTS[CACHED_CLASSES]
+cdef uint64_t VERDICTS[CACHED_CLASSES]  # a tag and its changes, in one word for threads' sake
 cdef unsigned int plain_tag = -1
 cdef object StandardBoard = None
 
@@ -42,28 +41,24 @@ cdef int look_for_changes(object kind) except -1:
     global plain_tag
     cdef unsigned int tag = version_tag(kind)
     cdef int changes = 0
-    if tag and VERDICTS[tag % CACHED_CLASSES].tag == tag:
-        return VERDICTS[tag % CACHED_CLASSES].changes
+    cdef uint64_t verdict = load_relaxed(&VERDICTS[tag % CACHED_CLASSES])
+    if tag and verdict >> 8 == tag:
+        return verdict & 0xFF
     if overridden(kind, MOVE_HOOKS):
         changes = ANYTHING | ENDINGS | MOVES
     elif overridden(kind, ENDING_HOOKS):
         changes = ANYTHING | ENDINGS
     elif kind is not Board or not ORIGINAL.items() <= vars(kind).items():
         changes = ANYTHING
-    tag = version_tag(kind)  # looking an attribute up gives a class its tag
-    VERDICTS[tag % CACHED_CLASSES] = Verdict(tag, changes)
+    # A class that had no tag has got one by being looked into, and is remembered next time.
+    store_relaxed(&VERDICTS[tag % CACHED_CLASSES], <uint64_t>tag << 8 | changes)
     if tag and not changes:
         plain_tag = tag
     return changes
 
 
-cdef inline bint is_plain(Board board) noexcept:
-    """Runs no Python code. Just after a patch it may be False for a plain board."""
-    return version_tag(type(board)) == plain_tag
-
-
 cdef inline bint has_changed(Board board, int what) except -1:
-    if rarely(not is_plain(board)):
+    if rarely(version_tag(type(board)) != plain_tag):
         return look_for_changes(type(board)) & what != 0
     return False
 

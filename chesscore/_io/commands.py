@@ -1,8 +1,9 @@
 """A user's program, from its name on a command line."""
 
 import os
-import shlex
 import shutil
+
+from chesscore._machine.system import split_command
 
 
 def command_words(command: str | os.PathLike[str] | list[str]) -> list[str]:
@@ -10,7 +11,9 @@ def command_words(command: str | os.PathLike[str] | list[str]) -> list[str]:
     if isinstance(command, list):
         words = [os.fspath(word) for word in command]
     else:
-        words = [os.fspath(command)] if os.path.isfile(command) else shlex.split(os.fspath(command))
+        words = (
+            [os.fspath(command)] if os.path.isfile(command) else split_command(os.fspath(command))
+        )
     if not words:
         raise ValueError("the command is empty")
     if not shutil.which(words[0]) and os.path.isfile(words[0]):

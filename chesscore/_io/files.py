@@ -55,3 +55,9 @@ def wrong_encoding(place: str, encoding: str | None, example: str = "latin-1") -
         f"{place}: the text is not {encoding or 'UTF-8'}; "
         f"name its encoding with encoding= or --encoding, for example {example}"
     )
+
+
+def speak_utf8(stream: IO[str]) -> None:
+    """For a program's own output. A terminal keeps its encoding, and shows ? for the rest."""
+    if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() != "utf-8":
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

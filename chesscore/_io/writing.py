@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from chesscore._io.files import StrPath, compressing
-from chesscore._machine.system import copy_permissions, try_lock
+from chesscore._machine.system import copy_permissions, release_for_renaming, try_lock
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -108,6 +108,7 @@ def _remove_abandoned_drafts(folder: Path, stem: str) -> None:
     for draft in folder.glob(f"{glob.escape(stem)}.{'[0-9a-f]' * 8}.part"):
         with contextlib.suppress(OSError), draft.open("rb") as file:
             if try_lock(file.fileno()):
+                release_for_renaming(file)
                 draft.unlink()
 
 
@@ -164,6 +165,7 @@ def creating(path: StrPath, overwrite: bool, may_be_mapped: bool = False) -> Ite
             yield file
             file.flush()
             raw.sync()
+            release_for_renaming(file)
             with _naming(path):
                 _put_in_place(draft, target, overwrite, may_be_mapped)
     finally:

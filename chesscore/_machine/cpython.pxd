@@ -29,14 +29,45 @@ cdef extern from "Python.h":
         allocfunc tp_alloc
         freefunc tp_free
         PyObject* tp_dict
+        Py_ssize_t tp_vectorcall_offset
+        void* tp_call
         unsigned long tp_flags
         unsigned int tp_version_tag
 
     unsigned long Py_TPFLAGS_HEAPTYPE, Py_TPFLAGS_IMMUTABLETYPE
+    unsigned long Py_TPFLAGS_HAVE_VECTORCALL, Py_TPFLAGS_METHOD_DESCRIPTOR
 
+    object PyVectorcall_Call(object function, tuple arguments, dict named)
     object PyDescr_NewMember(TypeSlots* owner, PyMemberDef* member)
     object PyDescr_NewMethod(TypeSlots* owner, PyMethodDef* method)
     void PyType_Modified(TypeSlots* owner)
+
+cdef extern from *:
+    """
+    #ifdef Py_GIL_DISABLED
+    #define FREE_THREADED 1
+    static inline void make_immortal(PyObject* object) {
+        if (PyType_IS_GC(Py_TYPE(object)) && !PyType_Check(object)) PyObject_GC_UnTrack(object);
+        object->ob_tid = 0;
+        object->ob_ref_local = UINT32_MAX;
+        object->ob_ref_shared = 0;
+    }
+    #else
+    #define FREE_THREADED 0
+    #define make_immortal(object) ((void)0)
+    #endif
+    """
+    const bint FREE_THREADED
+    # Without a GIL, threads would fight over the reference count of an object that they all use.
+    void make_immortal(object value)
+
+
+cdef inline void call_as_method(object sample, void* vectorcall_field) noexcept:
+    """Makes a class's instances callable through that field, with no bound method in between."""
+    cdef TypeSlots* owner = <TypeSlots*>(<PyObject*>sample).ob_type
+    owner.tp_vectorcall_offset = <char*>vectorcall_field - <char*><PyObject*>sample
+    owner.tp_call = <void*>PyVectorcall_Call
+    owner.tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR
 
 
 cdef inline int publish_as(type owner, const char* name) except -1:

@@ -1,14 +1,27 @@
 """Choosing among the kernels, which are built once for each processor level."""
 
+import functools
 import importlib
+import importlib.util
 import os
 
 from chesscore._machine import cpu
 
+# The network counts no bits, and its portable vectors are NEON's on Arm.
+_NETWORK_LEVELS = {"avx512vpopcnt": "avx512", "neon": "portable"}
+
+
+@functools.cache
+def _was_built(name: str) -> bool:
+    try:
+        return importlib.util.find_spec(f"chesscore.perft._{name}._lanes") is not None
+    except ModuleNotFoundError:
+        return False
+
 
 def available_kernels() -> list[str]:
-    """The names of the kernels that this processor can run, slowest first."""
-    return [name for name, supported in cpu.support().items() if supported]
+    """The names of the kernels that were built and that this processor can run, slowest first."""
+    return [name for name, supported in cpu.support().items() if supported and _was_built(name)]
 
 
 def _check(name: str, source: str) -> str:
@@ -38,5 +51,5 @@ def perft_kernel(name: str | None = None, shortcut: bool = False) -> object:
 
 
 def network_kernel(name: str | None = None) -> object:
-    level = _chosen(name).removesuffix("vpopcnt")  # the network counts no bits
+    level = _NETWORK_LEVELS.get(name := _chosen(name), name)
     return importlib.import_module(f"chesscore.search._network._{level}.kernel").ENTRY_POINT

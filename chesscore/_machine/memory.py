@@ -1,9 +1,9 @@
 """Zeroed memory for hash tables."""
 
-import contextlib
 import mmap
 import operator
-import os
+
+from chesscore._machine.system import installed_memory, map_zeros
 
 
 def allocate_table(megabytes: int) -> mmap.mmap:
@@ -13,17 +13,14 @@ def allocate_table(megabytes: int) -> mmap.mmap:
     overcommit would grant it, and kill the process later.
     """
     size = operator.index(megabytes) << 20
-    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    installed = installed_memory()
     refusal = f"cannot allocate a hash table of {megabytes} MB"
     if size > installed:
         raise MemoryError(f"{refusal}: this machine has {installed >> 20} MB")
     try:
-        memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        return map_zeros(size)
     except OSError as error:
         raise MemoryError(f"{refusal}: {error.strerror}") from None
-    with contextlib.suppress(AttributeError, OSError):
-        memory.madvise(mmap.MADV_HUGEPAGE)  # random access is slow through small pages
-    return memory
 
 
 def clear_table(memory: mmap.mmap) -> None:

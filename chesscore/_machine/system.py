@@ -1,67 +1,33 @@
 """The system calls that differ from one operating system to another."""
 
-import contextlib
-import fcntl
 import os
-import signal
-import subprocess
-from typing import IO, Any
+import shlex
+import sys
+from typing import IO
+
+if sys.platform == "win32":
+    from chesscore._machine import windows as _system
+else:
+    from chesscore._machine import posix as _system
+
+Family = _system.Family
+Helper = _system.Helper
+copy_permissions = _system.copy_permissions
+installed_memory = _system.installed_memory
+map_zeros = _system.map_zeros
+read_at = _system.read_at
+release_for_renaming = _system.release_for_renaming
+try_lock = _system.try_lock
+with_own_family = _system.with_own_family
 
 
-def try_lock(descriptor: int) -> bool:
-    """Keeps other runs away from a file until it is closed. False if one already has it."""
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
-def read_at(descriptor: int, size: int, offset: int) -> bytes:
-    """Reads without moving a position that threads or other processes share."""
-    return os.pread(descriptor, size, offset)
-
-
-def copy_permissions(descriptor: int, model: os.stat_result) -> None:
-    with contextlib.suppress(PermissionError):  # only root may give a file away
-        os.fchown(descriptor, model.st_uid, model.st_gid)
-    with contextlib.suppress(PermissionError):  # some file systems have no modes
-        os.fchmod(descriptor, model.st_mode & 0o7777)
-
-
-def with_own_family(popen_args: dict[str, Any]) -> dict[str, Any]:
-    """`Popen`'s arguments for a process that a `Family` can be made of."""
-    return popen_args if popen_args.get("start_new_session") else {**popen_args, "process_group": 0}
-
-
-class Family:
-    """A child process and all that it starts. They end with `kill`, or when this process does.
-
-    A signal may leave this process no time to act. So a shell waits on a pipe from it, and kills
-    the process group when the pipe closes.
-    """
-
-    def __init__(self, leader: int) -> None:
-        self._leader = leader
-        self._guardian = subprocess.Popen(
-            ["/bin/sh", "-c", f"read line; kill -s KILL -- -{leader}"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=0,
-        )
-        self._owner = os.getpid()
-
-    def is_ours(self) -> bool:
-        """False in a forked copy of this process."""
-        return os.getpid() == self._owner
-
-    def kill(self) -> None:
-        if self._guardian.returncode is None and self.is_ours():
-            with contextlib.suppress(OSError):
-                os.killpg(self._leader, signal.SIGKILL)
-            with self._guardian:
-                self._guardian.kill()
+def split_command(text: str) -> list[str]:
+    """Words, which quotes can join. On Windows a backslash is part of a path, not an escape."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    return list(words)
 
 
 def last_lines(file: IO[bytes], size: int = 4096) -> list[str]:

@@ -25,6 +25,7 @@ from chesscore._machine.cpython cimport (
     add_class_attribute,
     add_slot,
     allow_patches,
+    make_immortal,
     publish_as,
 )
 from chesscore._values.arguments cimport as_int, as_piece_type, as_square, ascii_of, ascii_string
@@ -242,6 +243,7 @@ cdef PyObject* share(MoveCode fields) except NULL:
     cdef Move move = build(Move, fields)
     move.frozen = True
     Py_INCREF(move)
+    make_immortal(move)
     SHARED_MOVES[fields] = <PyObject*>move
     return <PyObject*>move
 

@@ -5,7 +5,13 @@ from cpython.object cimport PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
 
 from chesscore._bits cimport KING, PAWN
-from chesscore._machine.cpython cimport PyMemberDef, add_slot, allow_patches, publish_as
+from chesscore._machine.cpython cimport (
+    PyMemberDef,
+    add_slot,
+    allow_patches,
+    make_immortal,
+    publish_as,
+)
 from chesscore._values.arguments cimport as_color, as_piece_type
 
 from chesscore._values import pickling
@@ -112,6 +118,7 @@ cdef int prepare_class() except -1:
         for kind in range(PAWN, KING + 1):
             piece = Piece(kind, color)
             Py_INCREF(piece)
+            make_immortal(piece)
             PIECES[color][kind] = <PyObject*>piece
             BY_SYMBOL[piece.symbol()] = piece
     add_slot(piece, piece._piece_type, &SLOTS[0], "piece_type", "PAWN to KING.")

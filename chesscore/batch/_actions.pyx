@@ -2,7 +2,8 @@
 
 from libc.string cimport memset
 
-from chesscore._board.baseboard cimport position_of
+from chesscore._bitboard cimport Position
+from chesscore._board.baseboard cimport position_copy
 from chesscore._board.board cimport Board
 from chesscore._values.arguments cimport as_color
 from chesscore._values.move cimport fields_of, shared_move
@@ -40,7 +41,8 @@ def move_to_index(move, turn):
 
 def index_to_move(long long index, Board board not None):
     """The move for an action. Raises IllegalMoveError unless it is legal on the board."""
-    cdef MoveCode move = move_of(position_of(board), index, board.is_chess960)
+    cdef Position position = position_copy(board)
+    cdef MoveCode move = move_of(&position, index, board.is_chess960)
     if move == NO_MOVE:
         raise IllegalMoveError(f"action {index} is not legal in {board.fen()}")
     return shared_move(move, board.is_chess960)

@@ -2,6 +2,8 @@
 
 cimport cython
 
+from chesscore._machine.locking import lock_methods
+
 
 cdef inline list as_comments(object value):
     if type(value) is list:
@@ -148,3 +150,6 @@ cdef class MainlineIterator:
             self.marker = self.node
         self.steps += 1
         return self.node.move if self.gives_moves else self.node
+
+
+lock_methods(Node)

@@ -1,5 +1,6 @@
 """The Polyglot key, which differs from `Board.key` in its constants and over en passant."""
 
+cimport cython
 from libc.stdint cimport uint64_t
 
 from chesscore._bitboard cimport TABLES, Position, occupancy, piece_on, pieces_of
@@ -66,22 +67,26 @@ cdef class ZobristHasher:
 
     def hash_board(self, BaseBoard board not None):
         """The pieces' part of the key."""
-        return pieces_key(self.keys, position_of(board))
+        with cython.critical_section(board):
+            return pieces_key(self.keys, position_of(board))
 
     def hash_castling(self, Board board not None):
         """The castling rights' part."""
-        return castling_key(self.keys, position_of(board))
+        with cython.critical_section(board):
+            return castling_key(self.keys, position_of(board))
 
     def hash_ep_square(self, Board board not None):
         """The en passant part."""
-        return ep_key(self.keys, position_of(board))
+        with cython.critical_section(board):
+            return ep_key(self.keys, position_of(board))
 
     def hash_turn(self, Board board not None):
         """The part for the side to move."""
         return self.keys[<int>TURN_KEY] * position_of(board).turn
 
     def __call__(self, Board board not None):
-        return whole_key(self.keys, position_of(board))
+        with cython.critical_section(board):
+            return whole_key(self.keys, position_of(board))
 
 
 cdef inline uint64_t whole_key(const uint64_t* keys, const Position* position) noexcept:
@@ -98,4 +103,5 @@ cdef ZobristHasher STANDARD = ZobristHasher(POLYGLOT_RANDOM_ARRAY)
 
 def zobrist_hash(Board board not None):
     """The position's key in Polyglot opening books."""
-    return whole_key(STANDARD.keys, position_of(board))
+    with cython.critical_section(board):
+        return whole_key(STANDARD.keys, position_of(board))

@@ -1,20 +1,19 @@
-"""A Python function as a subject. It runs in a forked process, so that it can be stopped."""
+"""A Python function as a subject. It runs in another process, so that it can be stopped."""
 
 import contextlib
+import functools
 import inspect
 import itertools
 import os
-import signal
 import sys
 import traceback
-import warnings
 from collections.abc import Callable, Iterator, Mapping
-from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from typing import Any, NoReturn
+from typing import Any
 
 from chesscore import Board, Move
 from chesscore._io.user_objects import load_object
+from chesscore._machine.system import Helper
 from chesscore.perft._debugging._divide_text import Divide, read_move
 from chesscore.perft._debugging._subjects import Subject, SubjectError, ending, fen_of, route_of
 
@@ -74,10 +73,9 @@ def _complaint(error: BaseException, board: Board | None) -> str:
     return f"raised {error!r:.300} at {frames[-1].filename}, line {frames[-1].lineno}{place}"
 
 
-def _serve(function: Callable[..., Any] | str, pipe: Connection) -> NoReturn:
+def _serve(function: Callable[..., Any] | str, pipe: Connection) -> None:
     board = None
     try:
-        os.setpgid(0, 0)
         os.dup2(2, 1)  # its prints must not get into a report
         sys.stdout = sys.stderr
         generator = _Generator(function)
@@ -87,8 +85,6 @@ def _serve(function: Callable[..., Any] | str, pipe: Connection) -> NoReturn:
             pipe.send(generator.divide(board, depth))
     except BaseException as error:
         pipe.send(_complaint(error, board))
-    finally:
-        os._exit(0)
 
 
 class Function(Subject):
@@ -97,12 +93,8 @@ class Function(Subject):
             function if isinstance(function, str) else getattr(function, "__name__", "the function")
         )
         super().__init__(name, timeout)
-        self._pipe, theirs = Pipe()
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning), theirs:
-            self._pid = os.fork()  # a closure or a notebook's function could not be pickled
-            if not self._pid:
-                self._pipe.close()
-                _serve(function, theirs)
+        self._helper = Helper(functools.partial(_serve, function))
+        self._pipe = self._helper.pipe
         try:
             self._answer()
         except BaseException as error:
@@ -117,7 +109,7 @@ class Function(Subject):
                 raise SubjectError(f"did not return within {self.timeout:g} s")
             answer = self._pipe.recv()
         except (EOFError, OSError):
-            raise SubjectError(ending(self._reap())) from None
+            raise SubjectError(ending(self._helper.end())) from None
         if isinstance(answer, str):
             raise SubjectError(answer)
         return answer
@@ -128,15 +120,6 @@ class Function(Subject):
         divide: Divide = self._answer()
         return divide
 
-    def _reap(self) -> int | None:
-        pid, self._pid = self._pid, 0
-        if not pid:
-            return None
-        for kill in (os.killpg, os.kill):
-            with contextlib.suppress(OSError):
-                kill(pid, signal.SIGKILL)
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-
     def close(self) -> None:
-        self._reap()
+        self._helper.end()
         self._pipe.close()

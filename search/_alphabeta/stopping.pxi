@@ -2,17 +2,10 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from chesscore._bits cimport rarely
+from chesscore._machine.clock cimport now
 from chesscore._machine.intrinsics cimport fetch_and_add, load_relaxed, store_relaxed
-
-
-cdef inline uint64_t now() noexcept nogil:
-    """Nanoseconds."""
-    cdef timespec time
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return time.tv_sec * 1000000000ULL + time.tv_nsec
 
 
 cdef void fail(Context* context, object error) noexcept:

@@ -10,6 +10,7 @@ from libc.string cimport memcpy
 from chesscore._bits cimport MoveCode
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
+from chesscore._machine.clock cimport now
 from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
 from chesscore._status cimport TOO_MUCH_MATERIAL, status_of
 from chesscore._values.move cimport shared_move

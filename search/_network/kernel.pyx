@@ -27,6 +27,9 @@ from chesscore.search._network.layers cimport (
 # Cython is told that these vectors are numbers, so + and - work at any width.
 cdef extern from * nogil:
     """
+    #ifndef VECTOR_BYTES
+    #define VECTOR_BYTES 16
+    #endif
     #define VECTOR __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias))
     typedef unsigned short shorts VECTOR;
     typedef float floats VECTOR;

@@ -13,6 +13,7 @@ from typing import Protocol, TextIO
 
 import chesscore
 from chesscore import Board, IllegalMoveError, Move, explain_move
+from chesscore._io.files import speak_utf8
 from chesscore._machine.threads import MAX_THREADS
 from chesscore.search import _bench
 from chesscore.search._players.book import Book, built_in_book
@@ -328,6 +329,7 @@ def serve_uci(engine: Searcher | Chooser | None = None, *, name: str | None = No
     name = " ".join((name or _USUAL_NAME).split())
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    speak_utf8(sys.stdout)
     session = _Session(engine, name, sys.stdout)
     with contextlib.redirect_stdout(sys.stderr), contextlib.suppress(KeyboardInterrupt):
         session.serve(sys.stdin)

@@ -14,6 +14,7 @@ from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.memory import allocate_table
+from chesscore._machine.system import release_for_renaming
 from chesscore.search._alphabeta.worker import MAX_GAME_LENGTH, Stopper, Worker
 from chesscore.search._classical.weights import Weights
 from chesscore.search._evaluate import NativeEvaluation, fingerprint, native_form, resolve
@@ -114,6 +115,7 @@ def selfplay(
         file.claim()
         if not count:
             finished.clear()
+            release_for_renaming(file)
             with creating(path, overwrite=True, may_be_mapped=True) as fresh:
                 fresh.write(data_header(0))
             file = stack.enter_context(Output(path, "r+"))

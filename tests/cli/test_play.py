@@ -1,12 +1,10 @@
 import contextlib
 import io
 import os
-import pty
 import select
-import signal
 
 import pytest
-from support import arbitrary_boards, start_command, wait_until
+from support import arbitrary_boards, interrupt, start_command, wait_until
 
 from chesscore import Board, pgn
 from chesscore._explain.positions import impossibilities
@@ -17,7 +15,9 @@ MATE_IN_TWO = "7k/8/8/8/8/8/R7/KR6 w - - 0 1"
 @contextlib.contextmanager
 def terminal(*arguments):
     """Gives the process, and a function that types and then reads until some text appears."""
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip(
+        "pty", reason="Windows has no pty", exc_type=ImportError
+    ).openpty()
     environment = {**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", "PYTHONUTF8": "1"}
     ends = {"stdin": theirs, "stdout": theirs, "stderr": theirs, "env": environment}
     with start_command("play", *arguments, **ends) as process:
@@ -73,7 +73,7 @@ def test_ctrl_c_while_the_engine_thinks_loses_nothing(tmp_path):
         converse("")
         converse("e4\n", "e4")
         wait_until(lambda: "1. e4" in (tmp_path / "g.pgn").read_text())
-        process.send_signal(signal.SIGINT)
+        interrupt(process)
         assert process.wait(5) == 130
     assert saved_game(tmp_path / "g.pgn").end().board().san_stack() == ["e4"]
 

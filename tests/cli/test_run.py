@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import pickle
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import chess
 import pytest
-from support import run_command, run_python
+from support import IS_WINDOWS, installed_script, run_command, run_python
 
 import chesscore
 from _chesscore_launcher import STAND_IN
@@ -39,7 +40,7 @@ def run_script(tmp_path, source, *arguments):
     return run_command("run", tmp_path / "program.py", *arguments)
 
 
-@pytest.mark.parametrize("start_method", ["spawn", "fork", "forkserver"])
+@pytest.mark.parametrize("start_method", multiprocessing.get_all_start_methods())
 def test_workers_share_our_classes(tmp_path, start_method):
     result = run_script(tmp_path, WORKERS, start_method, "--help", "-m")
     assert (result.stdout, result.returncode) == ("['e4', 'e5'] ['--help', '-m']\n", 7), (
@@ -97,16 +98,20 @@ IS_OURS = "import chess, chesscore; print(chess.Board is chesscore.Board)"
 def test_code_and_commands_on_the_path_can_be_run(tmp_path):
     code = f"{IS_OURS}; import sys; print(sys.stdout.write_through, sys.argv[1:])"
     assert run_command("run", "-u", "-c", code, "-x").stdout == "True\nTrue ['-x']\n"
-    (tmp_path / "tool").write_text(f"#!{sys.executable}\n{IS_OURS}")
-    (tmp_path / "tool").chmod(0o755)
-    assert run_command("run", "tool", env={**os.environ, "PATH": str(tmp_path)}).stdout == "True\n"
+    tool = tmp_path / ("tool.bat" if IS_WINDOWS else "tool")
+    tool.write_text(("@" if IS_WINDOWS else "#!/bin/sh\n") + f'"{sys.executable}" -Pc "{IS_OURS}"')
+    tool.chmod(0o755)
+    path = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    assert run_command("run", "tool", env={**os.environ, "PATH": path}).stdout == "True\n"
     assert run_command("run", "no-such-tool").returncode == 2
 
 
 def test_the_launcher_hands_over_without_importing_chesscore():
-    command = [Path(sys.executable).with_name("chesscore"), "run", "-c", "import chess.pgn"]
+    command = [installed_script("chesscore"), "run", "-c", "import chess.pgn"]
     profiled = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
-    done = subprocess.run(command, env=profiled, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        command, env=profiled, cwd=Path.home(), capture_output=True, text=True, check=True
+    )
     assert done.stderr.count(" chesscore._board.board\n") == 1
 
 
@@ -138,11 +143,12 @@ def test_switching_on_too_late_says_so_and_changes_nothing():
 def test_a_whole_environment_is_switched_on_and_off(tmp_path):
     venv.create(tmp_path)
     packages = sysconfig.get_path("purelib", vars={"base": tmp_path})
+    scripts = sysconfig.get_path("scripts", vars={"base": tmp_path})
     borrowed = f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
     Path(packages, "borrowed.pth").write_text(borrowed)
 
     def python(*arguments):
-        return subprocess.check_output([tmp_path / "bin/python", "-P", *arguments], text=True)
+        return subprocess.check_output([Path(scripts, "python"), "-P", *arguments], text=True)
 
     for command, expected in [("disable", "False"), ("enable", "True"), ("disable", "False")]:
         python("-m", "chesscore", command)

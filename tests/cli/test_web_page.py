@@ -3,8 +3,12 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import SAMPLES, program
+from support import SAMPLES, missing, program
+
+try:
+    from playwright.sync_api import expect, sync_playwright
+except ImportError:
+    missing("playwright is not installed")
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 expect.set_options(timeout=20_000)

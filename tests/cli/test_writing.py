@@ -3,13 +3,12 @@
 import errno
 import gzip
 import os
-import resource
 import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import run_command
+from support import IS_WINDOWS, posix_only, run_command
 
 from chesscore import Board, batch, pgn, polyglot, search
 from chesscore._io.writing import creating
@@ -35,6 +34,8 @@ def folder(tmp_path, monkeypatch, samples):
 
 
 def with_room_for(size, command, **options):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
+
     def limit():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
@@ -94,7 +95,7 @@ def test_a_failed_save_keeps_the_old_file():
     ],
 )
 def test_an_output_never_replaces_an_input(command, chesscore_command, samples):
-    Path("link").symlink_to("games.pgn")
+    Path("link").hardlink_to("games.pgn")
     done = chesscore_command(*command.split(), "--force")
     assert (done.status, "is also an input" in done.err) == (2, True)
     assert (Path("games.pgn").read_text("utf-8"), Path("data").read_bytes()) == (GAMES, samples)
@@ -106,6 +107,7 @@ def test_a_file_that_appears_meanwhile_is_kept():
     assert Path("out").read_text() == "theirs"
 
 
+@posix_only("modes, and its symbolic links need privileges")
 @pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
 def test_links_and_modes_are_kept(link, chesscore_command):
     Path("real").touch(0o600)
@@ -159,5 +161,6 @@ def test_starting_again_does_not_shrink_mapped_data(chesscore_command):
     chesscore_command(*SELFPLAY.split())
     mapped = np.memmap("out", training.RECORD, "r", offset=32)
     before = mapped.tobytes()
-    assert chesscore_command("selfplay", "out", "--games", 1, "--nodes", 20, "--force").status == 0
+    again = chesscore_command("selfplay", "out", "--games", 1, "--nodes", 20, "--force")
+    assert again.status == (2 if IS_WINDOWS else 0)  # which cannot replace a mapped file
     assert mapped.tobytes() == before

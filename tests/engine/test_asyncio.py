@@ -1,7 +1,6 @@
 """The asyncio client with real engines, and with ones that misbehave."""
 
 import asyncio
-import signal
 import subprocess
 import sys
 
@@ -133,10 +132,10 @@ def test_a_command_of_your_own():
         assert running.returncode.result() == running.transport.get_returncode() == 0
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [subprocess.Popen.terminate, subprocess.Popen.kill])
 def test_an_engine_behind_a_wrapper_does_not_outlive_its_owner(ending):
     hang = "print('info string', os.getpid(), flush=True); time.sleep(99)"
-    wrapped = ["sh", "-c", '"$@"; true', "sh", *badly(hang)]
+    wrapped = [sys.executable, "-c", f"import subprocess; subprocess.call({badly(hang)!r})"]
     owner = f"""
 import time, chesscore as chess
 running = chess.engine.SimpleEngine.popen_uci({wrapped!r})
@@ -146,7 +145,7 @@ time.sleep(99)
     with subprocess.Popen([sys.executable, "-Pc", owner], stdout=subprocess.PIPE) as process:
         pid = int(process.stdout.readline())
         assert is_running(pid)
-        process.send_signal(ending)
+        ending(process)
     wait_until(lambda: not is_running(pid), 10)
 
 

@@ -1,10 +1,8 @@
 import gc
-import os
 import sys
-from pathlib import Path
 
 import pytest
-from support import KIWIPETE, program
+from support import KIWIPETE, installed_script, is_running, program
 
 from chesscore import Board, Move, engine
 from chesscore.engine import Limit, Mate, SimpleEngine
@@ -50,13 +48,12 @@ def fake(tmp_path):
 
 
 def assert_gone(pid):
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(pid), 0)
+    assert not is_running(pid)
 
 
 @pytest.mark.parametrize("board", [Board(), Board.from_chess960_pos(707)], ids=["standard", "960"])
 def test_stockfish_plays_a_game_against_our_engine(stockfish, board):
-    with SimpleEngine.popen_uci(Path(sys.executable).with_name("chesscore-uci")) as ours:
+    with SimpleEngine.popen_uci(installed_script("chesscore-uci")) as ours:
         while not board.is_game_over(claim_draw=True):
             side = stockfish if board.turn else ours
             board.push(side.play(board, Limit(nodes=2000), ponder=True).move)
@@ -168,7 +165,7 @@ def test_a_forgotten_or_stubborn_engine_is_not_left_running(fake):
         stubborn.quit()
     assert_gone(stubborn.id["name"])
     with pytest.raises(TimeoutError, match="'uci'"):
-        SimpleEngine.popen_uci(["sleep", "99"], timeout=0.1)
+        SimpleEngine.popen_uci([sys.executable, "-c", "import time; time.sleep(99)"], timeout=0.1)
 
 
 def test_expected_results():
@@ -190,5 +187,8 @@ def test_options_are_read_as_uci_defines_them(fake, tmp_path):
 
 
 def test_an_engine_that_dies_while_its_child_holds_the_pipe_is_dead_and_not_hung(fake):
+    child = "[sys.executable, '-c', 'import time; time.sleep(99)']"
     with pytest.raises(engine.EngineTerminatedError):
-        fake("go", "os.fork() and os._exit(1); time.sleep(99)").play(Board(), Limit(depth=1))
+        fake("go", f"import subprocess; subprocess.Popen({child}); os._exit(1)").play(
+            Board(), Limit(depth=1)
+        )

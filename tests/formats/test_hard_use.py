@@ -2,11 +2,11 @@
 
 import copy
 import io
-import signal
 import tracemalloc
 
 import numpy as np
 import pytest
+from support import ctrl_c_after
 
 from chesscore import Board, Move, batch, pgn
 
@@ -56,19 +56,14 @@ def test_memory_grows_no_faster_than_the_game(make):
 def test_an_interrupted_step_moves_all_boards_or_none():
     count, interrupted = 100_000, 0
     boards, actions = batch.Boards.start(count), np.full(count, E4)
-    usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    try:
-        for delay in np.geomspace(1e-4, 0.02, 12):
-            boards.reset()
-            try:
-                signal.setitimer(signal.ITIMER_REAL, delay)
+    for delay in np.geomspace(1e-3, 0.02, 12):
+        boards.reset()
+        try:
+            with ctrl_c_after(delay):
                 boards.step(actions)
-                signal.setitimer(signal.ITIMER_REAL, 0)
-            except KeyboardInterrupt:
-                interrupted += 1
-            assert boards.turns().sum() in (0, count)
-    finally:
-        signal.signal(signal.SIGALRM, usual)
+        except KeyboardInterrupt:
+            interrupted += 1
+        assert boards.turns().sum() in (0, count)
     assert interrupted
 
 

@@ -1,6 +1,5 @@
 import os
 import random
-import signal
 import subprocess
 import sys
 import time
@@ -8,10 +7,12 @@ import time
 import chess
 import pytest
 from support import (
+    INTERRUPTIBLE,
     KIWIPETE,
     MOST_MOVES,
     arbitrary_boards,
     data_file,
+    interrupt,
     random_game,
     rounds,
     run_python,
@@ -164,20 +165,20 @@ def test_the_environment_forces_a_kernel():
 @pytest.mark.parametrize("options", ["", "threads=4, hash_mb=8", "bulk=False"])
 def test_ctrl_c_stops_a_count_that_would_never_end(options):
     code = f"""
-import signal, threading
+import threading
 from chesscore import Board, perft
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 try:
     print(flush=True)
     perft.count(Board(), 20, {options})
 except KeyboardInterrupt:
     print("stopped with", threading.active_count(), "thread")
 """
-    with subprocess.Popen([sys.executable, "-P", "-c", code], stdout=subprocess.PIPE) as process:
+    command = [sys.executable, "-P", "-c", code]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **INTERRUPTIBLE) as process:
         try:
             process.stdout.readline()
             time.sleep(0.2)
-            process.send_signal(signal.SIGINT)
-            assert process.communicate(timeout=20)[0] == b"stopped with 1 thread\n"
+            interrupt(process)
+            assert process.communicate(timeout=20)[0] == "stopped with 1 thread\n"
         finally:
             process.kill()

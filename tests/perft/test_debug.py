@@ -207,7 +207,9 @@ def test_a_program_that_misbehaves_is_quoted_and_ended(protocol, code, complaint
     pids = tmp_path / "pids"
     script = f"sleep 60 >/dev/null & echo $$ $! > {pids}; {code}"
     with pytest.raises(perft.SubjectError, match=complaint):
-        perft.debug(["sh", "-c", script], protocol=protocol, timeout=patience_for(complaint))
+        perft.debug(
+            [program("sh"), "-c", script], protocol=protocol, timeout=patience_for(complaint)
+        )
     wait_until(lambda: not any(map(is_running, pids.read_text().split())), 5)
 
 

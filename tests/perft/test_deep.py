@@ -1,10 +1,18 @@
 import json
 import shutil
-import signal
 import socket
+import subprocess
 
 import pytest
-from support import KIWIPETE, SAMPLES, arbitrary_boards, line_count, start_command, wait_until
+from support import (
+    KIWIPETE,
+    SAMPLES,
+    arbitrary_boards,
+    interrupt,
+    line_count,
+    start_command,
+    wait_until,
+)
 
 from chesscore import Board, perft
 from chesscore._jobs import resources as _resources
@@ -50,13 +58,13 @@ def test_totals_are_not_limited_to_64_bits(tmp_path):
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("ending", [subprocess.Popen.kill, interrupt])
 def test_a_killed_driver_resumes_with_nothing_lost_or_counted_twice(ending, tmp_path):
     journal = tmp_path / "perft.journal"
     with start_command("perft", 7, "--journal", journal) as driver:
         wait_until(lambda: line_count(journal) > 20)
-        driver.send_signal(ending)
-    assert driver.returncode in (-9, 130)
+        ending(driver)
+    assert driver.returncode in ([130] if ending is interrupt else [-9, 1])
     before, seen = line_count(journal) - 1, []
     total = perft.deep_count(
         Board(), 7, threads=2, journal=journal, progress=lambda *now: seen.append(now)
@@ -77,7 +85,7 @@ def test_a_dask_worker_is_killed_mid_run(cluster, tmp_path):
     total = perft.deep_count(
         Board(), 7, hash_mb=16, scheduler=cluster.address, journal=journal, progress=kill_the_worker
     )
-    assert (total, first.wait()) == (DEPTH_7, -9)
+    assert total == DEPTH_7 and first.wait() in (-9, 1)
     assert len(tasks_in(journal)) == len(set(tasks_in(journal)))
 
 

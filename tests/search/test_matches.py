@@ -1,12 +1,12 @@
 import json
 import shlex
 import shutil
-import signal
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
-from support import SAMPLES, is_running, line_count, program, start_command, wait_until
+from support import SAMPLES, interrupt, is_running, line_count, program, start_command, wait_until
 
 from chesscore import Board, pgn, search
 from chesscore.search import matches
@@ -149,20 +149,15 @@ def test_ctrl_c_ends_a_match_and_its_engines_at_once(tmp_path):
     ) as run:
         wait_until(lambda: len(children_of(run.pid)) == 2)
         engines = children_of(run.pid)
-        run.send_signal(signal.SIGINT)
+        interrupt(run)
         assert run.wait(5) == 130
     assert not any(map(is_running, engines))
     assert line_count(journal) == 1
 
 
 def children_of(pid):
-    def parent(stat):
-        try:
-            return int(stat.read_text().rpartition(")")[2].split()[1])
-        except OSError:
-            return None
-
-    return [stat.parent.name for stat in Path("/proc").glob("[0-9]*/stat") if parent(stat) == pid]
+    children = psutil.Process(pid).children()
+    return [child.pid for child in children if "chesscore.search.matches._host" in child.cmdline()]
 
 
 def test_a_format_1_journal_resumes_and_mends_its_pgn(tmp_path):

@@ -1,10 +1,9 @@
 import random
-import signal
 import threading
 import tracemalloc
 
 import pytest
-from support import KIWIPETE, arbitrary_boards, data_file, random_game, rounds
+from support import KIWIPETE, arbitrary_boards, ctrl_c_after, data_file, random_game, rounds
 
 from chesscore import Board, IllegalMoveError, Move, search
 from chesscore.search import Cp, Mate, Searcher
@@ -202,13 +201,8 @@ def test_stop_from_another_thread_and_refusal_to_re_enter(threads):
 @pytest.mark.parametrize("options", [{}, {"threads": 3}, {"evaluate": id}])
 def test_ctrl_c_interrupts_and_leaves_no_thread(options):
     searcher, threads = Searcher(**options), threading.active_count()
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.2)
-            searcher.search(Board(KIWIPETE), time=60)
-    finally:
-        signal.signal(signal.SIGALRM, previous)
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.2):
+        searcher.search(Board(KIWIPETE), time=60)
     assert threading.active_count() == threads
     assert searcher.search(Board(), depth=2).move
 

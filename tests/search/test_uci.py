@@ -3,16 +3,15 @@ import io
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import chess
 import chess.engine
 import pytest
-from support import ROOT
+from support import ROOT, installed_script
 
 from chesscore import pgn, polyglot
 
-ENGINE = [str(Path(sys.executable).with_name("chesscore-uci"))]
+ENGINE = [installed_script("chesscore-uci")]
 
 pytestmark = pytest.mark.unsanitized
 

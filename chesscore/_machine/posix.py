@@ -1,0 +1,110 @@
+"""system.py on Linux and macOS."""
+
+import contextlib
+import fcntl
+import mmap
+import os
+import signal
+import subprocess
+import warnings
+from collections.abc import Callable
+from typing import IO, Any
+
+
+def try_lock(descriptor: int) -> bool:
+    """Keeps other runs away from a file until it is closed. False if one already has it."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def release_for_renaming(file: IO[bytes]) -> None:
+    """Closes a file if it must be closed to be renamed or replaced. Here it can keep its lock."""
+
+
+def read_at(descriptor: int, size: int, offset: int) -> bytes:
+    """Reads without moving a position that threads or other processes share."""
+    return os.pread(descriptor, size, offset)
+
+
+def copy_permissions(descriptor: int, model: os.stat_result) -> None:
+    with contextlib.suppress(PermissionError):  # only root may give a file away
+        os.fchown(descriptor, model.st_uid, model.st_gid)
+    with contextlib.suppress(PermissionError):  # some file systems have no modes
+        os.fchmod(descriptor, model.st_mode & 0o7777)
+
+
+def installed_memory() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def map_zeros(size: int) -> mmap.mmap:
+    memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    with contextlib.suppress(AttributeError, OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE)  # random access is slow through small pages
+    return memory
+
+
+def with_own_family(popen_args: dict[str, Any]) -> dict[str, Any]:
+    """`Popen`'s arguments for a process that a `Family` can be made of."""
+    return popen_args if popen_args.get("start_new_session") else {**popen_args, "process_group": 0}
+
+
+class Family:
+    """A child process and all that it starts. They end with `kill`, or when this process does.
+
+    A signal may leave this process no time to act. So a shell waits on a pipe from it, and kills
+    the process group when the pipe closes.
+    """
+
+    def __init__(self, leader: int) -> None:
+        self._leader = leader
+        self._guardian = subprocess.Popen(
+            ["/bin/sh", "-c", f"read line; kill -s KILL -- -{leader}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+        self._owner = os.getpid()
+
+    def is_ours(self) -> bool:
+        """False in a forked copy of this process."""
+        return os.getpid() == self._owner
+
+    def kill(self) -> None:
+        if self._guardian.returncode is None and self.is_ours():
+            with contextlib.suppress(OSError):
+                os.killpg(self._leader, signal.SIGKILL)
+            with self._guardian:
+                self._guardian.kill()
+
+
+class Helper:
+    """A process that runs ``serve(pipe)``, which may be a closure. `pipe` is the other end."""
+
+    def __init__(self, serve: Callable[[Any], object]) -> None:
+        from multiprocessing import Pipe
+
+        self.pipe, theirs = Pipe()
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning), theirs:
+            self._pid = os.fork()
+            if not self._pid:
+                try:
+                    os.setpgid(0, 0)
+                    self.pipe.close()
+                    serve(theirs)
+                finally:
+                    os._exit(0)
+
+    def end(self) -> int | None:
+        """Kills it and all that it started, and returns its exit status."""
+        pid, self._pid = self._pid, 0
+        if not pid:
+            return None
+        for kill in (os.killpg, os.kill):
+            with contextlib.suppress(OSError):
+                kill(pid, signal.SIGKILL)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
