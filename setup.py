@@ -50,7 +50,7 @@ if SANITIZE:
     COMPILE_FLAGS.append("-DCHECKED_BUILD=1")
 if IS_WINDOWS:
     # MinGW does not align the stack for wide vectors, or define what Python's own build does.
-    COMPILE_FLAGS += ["-Wa,-muse-unaligned-vector-move", "-DMS_WIN64", "-DNDEBUG", "-fwrapv"]
+    COMPILE_FLAGS += ["-Wa,-muse-unaligned-vector-move", "-DMS_WIN64=", "-DNDEBUG", "-fwrapv"]
     LINK_FLAGS += ["-static"]
 # The rest get -O2. The first group spends its time inside Python, where more would only slow the
 # build; the second has loops that need unrolling or vectors.
@@ -81,7 +81,7 @@ if PLATFORM.endswith(("aarch64", "arm64", "universal2")):
 if PLATFORM.endswith(("x86_64", "amd64", "universal2")):
     COMPILE_FLAGS += only_on("x86_64", "-mpopcnt")
     AVX2 = "-mavx2 -mbmi -mbmi2"
-    AVX512 = f"{AVX2} -mavx512f -mavx512bw"
+    AVX512 = f"{AVX2} -mavx512f -mavx512bw -mavx512cd -mavx512dq"
     for level, level_flags in {
         "avx2": f"{AVX2} -DLANE_COUNT=4",
         "avx512": f"{AVX512} -DLANE_COUNT=8",

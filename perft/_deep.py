@@ -57,7 +57,7 @@ def split(board: Board, depth: int) -> Split:
 def _count_task(depth: int, hash_mb: int, positions: list[str], resources: Resources) -> list[int]:
     table = resources.shared("table", lambda: allocate_table(hash_mb)) if hash_mb else None
     boards = [Board(position, chess960=True) for position in positions]
-    counter = Counter(boards, depth, perft_kernel(shortcut=True), table)
+    counter = Counter(boards, depth, perft_kernel(), table)
     with resources.stopping(counter.stop):
         counter.work()
     return counter.counts()

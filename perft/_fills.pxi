@@ -1,68 +1,72 @@
 # Attacks of whole sets of pieces, one position in each lane. Part of _lanes.pyx.
-# A direction is a step in square numbers, and always a constant.
+# A step is a difference of square numbers. Steps, axes and sides are always constants.
 
 from chesscore._bits cimport ALL_SQUARES, FILE_A, FILE_H, Bitboard, pawn_step
-from chesscore.perft._vectors cimport lanes
+from chesscore.perft._vectors cimport LANE_COUNT, add_ranks, lanes, or_and
 
 cdef enum:
-    EAST = 1
-    NORTH_WEST = 7
-    NORTH = 8
-    NORTH_EAST = 9
+    VERTICAL = 0
+    HORIZONTAL = 1
+    RISING = 2  # from a1 to h8
+    FALLING = 3
+    AXES = 4
+
+
+cdef inline int step_up(int axis) noexcept nogil:
+    return 8 if axis == VERTICAL else 1 if axis == HORIZONTAL else 9 if axis == RISING else 7
+
+
+cdef inline int capture_axis(int step) noexcept nogil:
+    return RISING if step == 9 or step == -9 else FALLING
+
+
+cdef inline lanes first_square(lanes squares) noexcept nogil:
+    return squares & -squares
 
 
 cdef inline lanes shifted(lanes squares, int step) noexcept nogil:
-    if step > 0:
-        return squares << step
-    return squares >> -step
-
-
-cdef inline Bitboard landing(int step) noexcept nogil:
-    """The squares that a step can reach without wrapping round the board's edge."""
-    if step & 7 == 1:
-        return ~FILE_A
-    return ~FILE_H if step & 7 == 7 else ALL_SQUARES
+    return squares << (step & 63) if step > 0 else squares >> (-step & 63)
 
 
 cdef inline lanes stepped(lanes squares, int step) noexcept nogil:
-    return shifted(squares, step) & landing(step)
+    """Nothing wraps round the edge."""
+    cdef Bitboard landing = ~FILE_A if step & 7 == 1 else ~FILE_H if step & 7 == 7 else ALL_SQUARES
+    return shifted(squares, step) & landing
+
+
+cdef inline lanes fill(lanes origins, lanes empty, int step) noexcept nogil:
+    """Kogge-Stone. Opposite directions find the same runs, and the compiler shares them."""
+    cdef int up = step if step > 0 else -step
+    cdef lanes ones = empty if up == 8 else empty & ~(FILE_A | FILE_H)
+    cdef lanes twos = ones & ones << up
+    cdef lanes fours = twos & twos << 2 * up
+    origins = or_and(origins, ones, shifted(origins, step))
+    origins = or_and(origins, twos if step > 0 else twos >> up, shifted(origins, 2 * step))
+    origins = or_and(origins, fours if step > 0 else fours >> 3 * up, shifted(origins, 4 * step))
+    return stepped(origins, step)
 
 
 cdef inline lanes slide(lanes sliders, lanes empty, int step) noexcept nogil:
-    """The squares attacked in one direction, by Kogge-Stone doubling."""
-    cdef lanes open_squares = empty & landing(step), first
-    if step == EAST:
-        # A carry runs east through empty squares by itself. If a start square is empty the
-        # result can be too large, which only makes the survey more cautious.
-        first = stepped(sliders, EAST)
-        open_squares = empty & ~FILE_H
-        return (open_squares + first) ^ open_squares | first
-    sliders = sliders | open_squares & shifted(sliders, step)
-    open_squares = open_squares & shifted(open_squares, step)
-    sliders = sliders | open_squares & shifted(sliders, 2 * step)
-    open_squares = open_squares & shifted(open_squares, 2 * step)
-    sliders = sliders | open_squares & shifted(sliders, 4 * step)
-    return stepped(sliders, step)
+    """`fill` from occupied squares. Eastwards, a carry runs along each rank by itself."""
+    if step == 1 and LANE_COUNT > 1:
+        return empty ^ add_ranks(add_ranks(empty, sliders), sliders)
+    return fill(sliders, empty, step)
 
 
-cdef inline lanes ray_up(Bitboard ray, lanes occupied) noexcept nogil:
-    """`slide` from a square that all lanes share, along a ray that leads to higher squares."""
-    cdef lanes blockers = occupied & ray
-    return (blockers ^ (blockers - 1)) & ray
+cdef inline lanes slide_both_ways(lanes sliders, lanes empty, int axis) noexcept nogil:
+    return slide(sliders, empty, step_up(axis)) | slide(sliders, empty, -step_up(axis))
 
 
 cdef inline lanes knight_jumps(lanes knights) noexcept nogil:
-    cdef lanes one_file = stepped(knights, EAST) | stepped(knights, -EAST)
-    cdef lanes two_files = (
-        knights << 2 & ~(FILE_A | FILE_A << 1) | knights >> 2 & ~(FILE_H | FILE_H >> 1)
-    )
-    return one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8
+    cdef lanes one = stepped(knights, 1) | stepped(knights, -1)
+    cdef lanes two = knights << 2 & ~(FILE_A | FILE_A << 1) | knights >> 2 & ~(FILE_H | FILE_H >> 1)
+    return one << 16 | one >> 16 | two << 8 | two >> 8
 
 
 cdef inline lanes king_steps(lanes kings) noexcept nogil:
-    cdef lanes beside = stepped(kings, EAST) | stepped(kings, -EAST)
+    cdef lanes beside = stepped(kings, 1) | stepped(kings, -1)
     return beside | (beside | kings) << 8 | (beside | kings) >> 8
 
 
-cdef inline lanes pawn_attacks(lanes pawns, int color) noexcept nogil:
-    return stepped(pawns, pawn_step(color) - 1) | stepped(pawns, pawn_step(color) + 1)
+cdef inline lanes pawn_attacks(lanes pawns, int side) noexcept nogil:
+    return stepped(pawns, pawn_step(side) - 1) | stepped(pawns, pawn_step(side) + 1)

@@ -1,4 +1,3 @@
 # Built once for each kernel, as chesscore.perft._NAME._lanes.
 
 ENTRY_POINT: object
-SHORTCUT_ENTRY_POINT: object

@@ -1,167 +1,91 @@
-# Counts the defender's legal replies, one child position in each lane. Part of _lanes.pyx.
-# En passant replies are the caller's to add.
+# Counts the legal moves of one position in each lane. Part of _lanes.pyx.
 
-from chesscore._bitboard cimport TABLES
-from chesscore._bits cimport (
-    BACK_RANKS,
-    WHITE,
-    Bitboard,
-    bit,
-    lowest,
-    pawn_step,
-    pop_lowest,
-    relative_rank,
-)
-from chesscore.perft._vectors cimport TALLY_BY_RANK, flip, lanes, splat, tally, total, where_zero
-
-# The defender as it stood in the parent, shared by every lane.
-cdef struct Defence:
-    Bitboard men
-    Bitboard pawns
-    Bitboard knights
-    Bitboard diagonal
-    Bitboard straight
-    Bitboard castling_rooks
-    int king
-
-# The side that has just moved.
-cdef struct Army:
-    lanes pawns
-    lanes knights
-    lanes diagonal
-    lanes straight
-    lanes king
-
-# The defenders that may move along each axis, and the unpinned ones.
-cdef struct Freedom:
-    lanes vertical
-    lanes horizontal
-    lanes north_east
-    lanes north_west
-    lanes anywhere
-
-cdef struct Threats:
-    lanes attacked
-    lanes checkers
+from chesscore._bits cimport BACK_RANKS, BLACK, WHITE, pawn_step, relative_rank
+from chesscore.perft._vectors cimport if_meet, lanes, or_and, pick, tally, total
 
 
-cdef inline lanes tally_axis(lanes sliders, lanes empty, lanes targets, int step) noexcept nogil:
-    return (
-        tally(slide(sliders, empty, step) & targets) + tally(slide(sliders, empty, -step) & targets)
-    )
-
-
-cdef inline lanes tally_pawn_moves(
-    const Defence* defence, const Freedom* free, lanes empty, lanes targets, int them
-) noexcept nogil:
-    cdef int step = pawn_step(them)
-    cdef lanes victims = targets & ~empty, westward, eastward, promotions
-    cdef lanes pushes = shifted(free.vertical & defence.pawns, step) & empty
-    pushes = (pushes | shifted(pushes & relative_rank(them, 2), step) & empty) & targets
-    westward, eastward = free.north_east, free.north_west
-    if them == WHITE:
-        westward, eastward = eastward, westward
-    westward = stepped(westward & defence.pawns, step - 1) & victims | pushes
-    eastward = stepped(eastward & defence.pawns, step + 1) & victims
-    cdef lanes moves = tally(westward) + tally(eastward)
-    if defence.pawns & relative_rank(them, 6):
-        if TALLY_BY_RANK:
-            promotions = moves & BACK_RANKS
-        else:
-            promotions = tally(westward & BACK_RANKS) + tally(eastward & BACK_RANKS)
-        moves = moves + promotions + (promotions << 1)
+cdef inline lanes tally_pawn_moves(lanes west, lanes east, bint may_promote) noexcept nogil:
+    """Pushes go with either set of captures, since they never share a square."""
+    cdef lanes moves = tally(west) + tally(east), promotions
+    if may_promote:
+        promotions = tally(west & BACK_RANKS) + tally(east & BACK_RANKS)
+        moves += promotions + promotions + promotions
     return moves
+
+
+cdef inline lanes tally_axis(const Army* army, const Limits* limits, int axis) noexcept nogil:
+    """Two sliders on one line can both reach a square, so each direction has its own tally."""
+    cdef lanes sliders = sliders_of(army, axis) & limits.free[axis]
+    return (
+        tally(slide(sliders, limits.empty, step_up(axis)) & limits.targets)
+        + tally(slide(sliders, limits.empty, -step_up(axis)) & limits.targets)
+    )
 
 
 cdef inline lanes tally_men_moves(
-    const Defence* defence, const Freedom* free, lanes empty, lanes targets, int them
+    const Army* army, const Knights* knights, View view, const Limits* limits, Stock stock, int side
 ) noexcept nogil:
-    """Every move but the king's."""
-    cdef lanes moves = tally_pawn_moves(defence, free, empty, targets, them), stuck
-    cdef Bitboard knights = defence.knights
-    while knights:
-        stuck = where_zero(free.anywhere & (knights & -knights))  # pinned, or just captured
-        moves = moves + tally(~stuck & targets & TABLES.knight[lowest(knights)])
-        knights &= knights - 1
-    if defence.straight:
-        moves = moves + tally_axis(free.vertical & defence.straight, empty, targets, NORTH)
-        moves = moves + tally_axis(free.horizontal & defence.straight, empty, targets, EAST)
-    if defence.diagonal:
-        moves = moves + tally_axis(free.north_east & defence.diagonal, empty, targets, NORTH_EAST)
-        moves = moves + tally_axis(free.north_west & defence.diagonal, empty, targets, NORTH_WEST)
-    return moves
-
-
-cdef inline lanes count_castling(
-    const Defence* defence, lanes attacked, lanes empty, lanes unpinned
-) noexcept nogil:
-    # A rook pinned along the rank is shielding a square that the king must reach (Chess960).
-    cdef Bitboard rooks = defence.castling_rooks
-    cdef lanes moves = splat(0)
-    cdef int rook
-    while rooks:
-        rook = pop_lowest(&rooks)
-        moves = moves - where_zero(
-            attacked & CASTLING_WALKS[defence.king][rook & 7]
-            | ~empty & CASTLING_ROOMS[defence.king][rook & 7]
-            | ~unpinned & bit(rook)
-        )
-    return moves
-
-
-cdef inline lanes threats_on_axis(
-    int king, lanes sliders, lanes empty, int step, Threats* threats
-) noexcept nogil:
-    """Returns the squares seen both by the king and by a slider that faces it.
-
-    A defender there is pinned, and an empty square there blocks a check.
-    """
-    cdef lanes upward = slide(sliders, empty, step), downward = slide(sliders, empty, -step)
-    cdef lanes above = ray_up(RAYS_UP[king][step], ~empty), below
-    if step == EAST:
-        below = slide(splat(bit(king)), empty, -EAST)
-    else:
-        below = flip(ray_up(RAYS_UP[king ^ 56][16 - step], flip(~empty)))
-    # The king does not shade the square behind it.
-    threats.attacked = (
-        threats.attacked | upward | downward
-        | stepped(upward & bit(king), step) | stepped(downward & bit(king), -step)
+    """Every move but the king's and en passant."""
+    cdef int step = pawn_step(side), index
+    cdef lanes victims = limits.targets & ~limits.empty
+    cdef lanes pushes = shifted(army.pawns & limits.free[<int>VERTICAL], step) & limits.empty
+    pushes = or_and(pushes, shifted(pushes & relative_rank(side, 2), step), limits.empty)
+    cdef lanes west = stepped(army.pawns & limits.free[capture_axis(step - 1)], step - 1)
+    cdef lanes east = stepped(army.pawns & limits.free[capture_axis(step + 1)], step + 1)
+    cdef lanes moves = tally_pawn_moves(
+        or_and(pushes & limits.targets, west, victims), east & victims, stock.promotions
     )
-    threats.checkers = threats.checkers | (above | below) & sliders
-    return upward & below | downward & above
+    for index in range(knights.count):
+        moves += tally(if_meet(
+            read(view, knights.squares[index]),
+            limits.unpinned,
+            read(view, knights.jumps[index]) & limits.targets,
+        ))
+    if stock.straight:
+        moves += tally_axis(army, limits, VERTICAL) + tally_axis(army, limits, HORIZONTAL)
+    if stock.diagonal:
+        moves += tally_axis(army, limits, RISING) + tally_axis(army, limits, FALLING)
+    return moves
+
+
+cdef inline lanes count_moves_of(const Batch* batch, const Castling* castling) noexcept nogil:
+    """Perft 1 of any batch."""
+    cdef Stock movers = stock_of(&batch.mover, batch.rights, WHITE)
+    cdef lanes men = men_of(&batch.mover)
+    cdef Geometry geometry
+    cdef Knights knights
+    cdef Limits limits
+    find_geometry(&geometry, &knights, &batch.mover, WHITE)
+    find_limits(
+        &limits, men, batch.mover.king, &geometry, own_lanes(), &batch.waiter,
+        stock_of(&batch.waiter, batch.rights, BLACK), WHITE,
+    )
+    cdef lanes others = en_passant_capturers(batch, &geometry, limits.empty, WHITE) | king_targets(
+        geometry.ring, men, castling, batch.rights & limits.unpinned, limits.empty,
+        limits.attacked, movers, WHITE,
+    )
+    return total(
+        tally(others) + tally_men_moves(&batch.mover, &knights, own_lanes(), &limits, movers, WHITE)
+    )
 
 
 cdef inline lanes count_sharp_replies(
-    const Defence* defence, const Army* army, bint any_straight, bint any_diagonal, int them
+    const Batch* batch, const Geometry* geometry, const Knights* knights, const Castling* castling,
+    lanes all_men, lanes move, lanes owners, Stock movers, Stock waiters,
 ) noexcept nogil:
-    cdef int king = defence.king
-    cdef lanes attackers = army.pawns | army.knights | army.diagonal | army.straight | army.king
-    cdef lanes defenders = ~attackers & defence.men, empty = ~(attackers | defence.men)
-    cdef Threats threats
-    cdef Freedom free
-    threats.attacked = (
-        pawn_attacks(army.pawns, them ^ 1) | knight_jumps(army.knights) | king_steps(army.king)
+    """The full count, en passant aside, after one move in each lane."""
+    cdef View view
+    view.by_owner = True
+    view.owners = owners
+    cdef lanes men = pick(all_men, owners) & ~move
+    cdef Army enemy, army
+    cdef Limits limits
+    pick_army(&enemy, &batch.mover, owners)
+    pick_army(&army, &batch.waiter, owners)
+    move_army(&enemy, move)
+    find_limits(&limits, men, army.king, geometry, view, &enemy, movers, BLACK)
+    cdef lanes king_moves = king_targets(
+        pick(geometry.ring, owners), men, castling, pick(batch.rights, owners) & limits.unpinned,
+        limits.empty, limits.attacked, waiters, BLACK,
     )
-    threats.checkers = army.pawns & TABLES.pawn[them][king] | army.knights & TABLES.knight[king]
-    free.vertical = free.horizontal = free.north_east = free.north_west = splat(0)
-    if any_straight:
-        free.vertical = threats_on_axis(king, army.straight, empty, NORTH, &threats)
-        free.horizontal = threats_on_axis(king, army.straight, empty, EAST, &threats)
-    if any_diagonal:
-        free.north_east = threats_on_axis(king, army.diagonal, empty, NORTH_EAST, &threats)
-        free.north_west = threats_on_axis(king, army.diagonal, empty, NORTH_WEST, &threats)
-    cdef lanes lines = free.vertical | free.horizontal | free.north_east | free.north_west
-    free.anywhere = defenders & ~lines
-    free.vertical = free.anywhere | free.vertical & defenders
-    free.horizontal = free.anywhere | free.horizontal & defenders
-    free.north_east = free.anywhere | free.north_east & defenders
-    free.north_west = free.anywhere | free.north_west & defenders
-
-    cdef lanes checkers = threats.checkers
-    cdef lanes targets = where_zero(checkers & (checkers - 1)) & (
-        where_zero(checkers) & ~defenders | checkers | lines & empty
-    )
-    return count_castling(defence, threats.attacked, empty, free.anywhere) + total(
-        tally(~(defenders | threats.attacked) & TABLES.king[king])
-        + tally_men_moves(defence, &free, empty, targets, them)
-    )
+    return total(tally(king_moves) + tally_men_moves(&army, knights, view, &limits, waiters, BLACK))

@@ -1,13 +1,13 @@
-"""Walks the tree with the core's generator, and hands its last two plies to a kernel."""
+"""Walks the tree with the core's generator, and hands its last plies to a kernel."""
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_RawFree, PyMem_RawMalloc
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uintptr_t
 
-from chesscore._bitboard cimport MAX_MOVES, Position, count_moves, list_moves
-from chesscore._bits cimport MoveCode
+from chesscore._bitboard cimport MAX_MOVES, Position, checkers_of, count_moves, list_moves
+from chesscore._bits cimport MoveCode, popcount
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
 from chesscore._machine.intrinsics cimport (
@@ -27,6 +27,7 @@ from chesscore._status cimport (
     TOO_MANY_KINGS,
     status_of,
 )
+from chesscore.perft._kernel cimport KERNEL_DEPTH, KERNEL_POSITIONS, Kernel
 from chesscore.perft._table cimport (
     BUCKET_SIZE,
     NOT_FOUND,
@@ -38,12 +39,10 @@ from chesscore.perft._table cimport (
     remember,
 )
 
-ctypedef void (*Kernel)(const Position* parents, int count, uint64_t* counts) noexcept nogil
-
 cdef enum:
-    BATCH = 32  # children made at a time
+    BATCH = KERNEL_POSITIONS  # children made at a time
 
-    # A position with none of these is regular, and so are all positions below it.
+    # A position with none of these, and no double check, is regular. So are all below it.
     IRREGULAR = (
         MISSING_KING | TOO_MANY_KINGS | PAWNS_ON_BACKRANK | INVALID_EP_SQUARE | OPPOSITE_CHECK
     )
@@ -53,9 +52,10 @@ cdef enum:
     OVERFLOWED = 2
 
 cdef struct Walk:
-    Kernel kernel  # NULL makes every leaf move instead
+    const Kernel* kernel  # NULL makes every leaf move instead
     CountTable table
-    uint64_t state
+    uint64_t* state  # shared by all threads
+    void* workspace  # this thread's own
 
 
 cdef uint64_t make_every_move(const Position* position) noexcept nogil:
@@ -68,9 +68,15 @@ cdef uint64_t make_every_move(const Position* position) noexcept nogil:
     return count
 
 
+cdef inline bint is_regular(const Position* position) noexcept nogil:
+    if status_of(position, position.castling) & IRREGULAR:
+        return False
+    return popcount(checkers_of(position, position.turn)) < 2
+
+
 cdef inline uint64_t add_counts(Walk* walk, uint64_t total, uint64_t more) noexcept nogil:
     if add_overflows(total, more, &total):
-        store_relaxed(&walk.state, OVERFLOWED)
+        store_relaxed(walk.state, OVERFLOWED)
     return total
 
 
@@ -99,11 +105,11 @@ cdef uint64_t count_batch(
         unknown += known == NOT_FOUND
 
     if depth == 2 and regular and walk.kernel:
-        walk.kernel(children, unknown, counts)
+        walk.kernel.count_each(walk.workspace, children, unknown, counts)
     else:
         for index in range(unknown):
             counts[index] = count_leaves(walk, &children[index], depth, regular)
-    if load_relaxed(&walk.state) != RUNNING:
+    if load_relaxed(walk.state) != RUNNING:
         return 0
     for index in range(unknown):
         total = add_counts(walk, total, counts[index])
@@ -123,12 +129,12 @@ cdef uint64_t count_leaves(
         if depth == 0:
             return 1
         return count_moves(position) if walk.kernel else make_every_move(position)
-    if load_relaxed(&walk.state) != RUNNING:
+    if load_relaxed(walk.state) != RUNNING:
         return 0
-    regular = regular or not status_of(position, position.castling) & IRREGULAR
-    if depth == 2 and regular and walk.kernel:
-        walk.kernel(position, 1, &total)
-        return total
+    regular = regular or is_regular(position)
+    # A table needs keys, which the kernel does not keep.
+    if regular and walk.kernel and depth <= (2 if walk.table.slots else <int>KERNEL_DEPTH):
+        return walk.kernel.count_all(walk.workspace, position, 1, depth, walk.state)
     move_count = list_moves(position, moves)
     for first from 0 <= first < move_count by BATCH:
         total = add_counts(walk, total, count_batch(
@@ -146,6 +152,7 @@ cdef class Counter:
     """
 
     cdef Walk walk
+    cdef uint64_t state
     cdef Py_buffer table_memory
     cdef Position* roots
     cdef uint64_t* totals
@@ -157,9 +164,9 @@ cdef class Counter:
         cdef Py_ssize_t index
         if not 0 <= depth <= 64:
             raise ValueError(f"depth {depth} is out of range")
-        self.depth = depth
+        self.depth, self.walk.state = depth, &self.state
         if kernel is not None:
-            self.walk.kernel = <Kernel>PyCapsule_GetPointer(kernel, "chesscore.perft kernel")
+            self.walk.kernel = <Kernel*>PyCapsule_GetPointer(kernel, "chesscore.perft kernel")
         if table is not None:
             PyObject_GetBuffer(table, &self.table_memory, PyBUF_WRITABLE)
             self.walk.table.bucket_count = self.table_memory.len // (BUCKET_SIZE * sizeof(Slot))
@@ -180,19 +187,25 @@ cdef class Counter:
 
     def work(self):
         """Takes boards until none is left."""
+        cdef Walk walk = self.walk
+        cdef void* memory = PyMem_RawMalloc(64 + (walk.kernel.workspace_size if walk.kernel else 0))
         cdef uint64_t index
+        if not memory:
+            raise MemoryError()
+        walk.workspace = <void*>(<uintptr_t>memory + 63 & ~<uintptr_t>63)
         with nogil:
             index = fetch_and_add(&self.next_root, 1)
             while index < self.root_count:
-                self.totals[index] = count_leaves(&self.walk, &self.roots[index], self.depth, False)
+                self.totals[index] = count_leaves(&walk, &self.roots[index], self.depth, False)
                 index = fetch_and_add(&self.next_root, 1)
+        PyMem_RawFree(memory)
 
     def stop(self):
         """Makes every `work` return soon."""
-        store_relaxed(&self.walk.state, CANCELLED)
+        store_relaxed(&self.state, CANCELLED)
 
     def counts(self):
         """The count for each board, once every `work` has returned without a `stop`."""
-        if self.walk.state == OVERFLOWED:
+        if self.state == OVERFLOWED:
             raise OverflowError("a subtree has more than 2**64 - 1 leaves, too many to count")
         return [self.totals[index] for index in range(self.root_count)]

@@ -35,6 +35,7 @@ windows)
     packages wine wine64 gcc-mingw-w64-x86-64-win32
     conda --platform win-64 python=3.12
     rm -f "$py"/ucrtbase.dll "$py"/api-ms-*.dll  # Wine has its own
+    rm -f "$py/DLLs/_wmi.pyd"  # it calls a function that Wine lacks, and Python can do without it
     host Cython setuptools
     # Later NumPy and SciPy call functions that Debian's Wine lacks.
     foreign_wheels "$py/Lib/site-packages" --platform win_amd64 "numpy<2.2" "scipy<1.15" colorama pip

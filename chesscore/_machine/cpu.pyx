@@ -17,7 +17,7 @@ cdef extern from *:
     """
     bint LACKS_POPCNT, HAS_NEON
     bint HAS_AVX2 '(cpu_has("avx2") && cpu_has("bmi") && cpu_has("bmi2"))'
-    bint HAS_AVX512 '(cpu_has("avx512f") && cpu_has("avx512bw"))'
+    bint HAS_AVX512 '(cpu_has("avx512bw") && cpu_has("avx512cd") && cpu_has("avx512dq"))'
     bint HAS_VECTOR_POPCOUNT 'cpu_has("avx512vpopcntdq")'
 
 if LACKS_POPCNT:

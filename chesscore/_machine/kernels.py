@@ -45,9 +45,8 @@ def _chosen(name: str | None) -> str:
     return default_kernel() if name is None else _check(name, "the kernel argument")
 
 
-def perft_kernel(name: str | None = None, shortcut: bool = False) -> object:
-    module = importlib.import_module(f"chesscore.perft._{_chosen(name)}._lanes")
-    return module.SHORTCUT_ENTRY_POINT if shortcut else module.ENTRY_POINT
+def perft_kernel(name: str | None = None) -> object:
+    return importlib.import_module(f"chesscore.perft._{_chosen(name)}._lanes").ENTRY_POINT
 
 
 def network_kernel(name: str | None = None) -> object:

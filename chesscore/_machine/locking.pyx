@@ -51,16 +51,18 @@ cdef class LockedProperty(Wrapper):
     def __get__(self, instance, owner):
         if instance is None:
             return self
-        with cython.critical_section(instance):
-            return self.__wrapped__.__get__(instance, owner)
+        return locked_call(self.__wrapped__.__get__, instance, (instance, owner))
 
     def __set__(self, instance, value):
-        with cython.critical_section(instance):
-            self.__wrapped__.__set__(instance, value)
+        locked_call(self.__wrapped__.__set__, instance, (instance, value))
 
     def __delete__(self, instance):
-        with cython.critical_section(instance):
-            self.__wrapped__.__delete__(instance)
+        locked_call(self.__wrapped__.__delete__, instance, (instance,))
+
+
+cdef object locked_call(function, instance, tuple arguments):
+    with cython.critical_section(instance):
+        return function(*arguments)
 
 
 def lock_methods(type owner):

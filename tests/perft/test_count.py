@@ -20,6 +20,7 @@ from support import (
 
 from chesscore import Board, perft
 from chesscore._machine.kernels import perft_kernel
+from chesscore._machine.memory import allocate_table
 from chesscore.perft._walk import Counter
 
 KERNELS = perft.available_kernels()
@@ -54,9 +55,10 @@ def assert_kernels_agree(board, depth):
     expected = perft.count(board, depth, bulk=False)
     for kernel in KERNELS:
         assert perft.count(board, depth, kernel=kernel) == expected, (kernel, board)
-        shortcut = Counter([board], depth, perft_kernel(kernel, shortcut=True), None)
-        shortcut.work()
-        assert shortcut.counts() == [expected], (kernel, board)
+        # With a table, the kernel gives a count for each parent.
+        by_parent = Counter([board], depth, perft_kernel(kernel), allocate_table(1))
+        by_parent.work()
+        assert by_parent.counts() == [expected], (kernel, board)
 
 
 def test_kernels_agree_on_arbitrary_placements():
