@@ -61,7 +61,7 @@ def deep_table(rounds: int) -> str:
 def one_thread(board: Board, depth: int, hash_mb: int, shortcut: bool) -> harness.Trial:
     def work() -> int:
         table = allocate_table(hash_mb) if hash_mb else None
-        counter = Counter([board], depth, perft_kernel(shortcut=shortcut), table)
+        counter = Counter([board], depth, perft_kernel(), table)
         counter.work()
         return counter.counts()[0]
 

@@ -17,11 +17,13 @@ from chesscore._bits cimport (
     bit,
     flip_ranks,
     popcount,
+    relative_rank,
 )
 from chesscore.perft._vectors cimport (
     LANE_COUNT,
     first_lanes,
     flip,
+    if_apart,
     if_meet,
     lanes,
     load,
@@ -52,6 +54,11 @@ cdef enum:
     BACKLOG = 4 * LANE_COUNT  # a queue is worked off when it is this long
     QUEUE_SIZE = BACKLOG + (MAX_MOVES + 1) * LANE_COUNT
 
+    # What a pawn promotes to, on two squares that its move is far from. A knight has neither.
+    MOVES_DIAGONALLY = 1
+    MOVES_STRAIGHT = 2
+    PROMOTION_BITS = 3
+
 cdef struct Queue:
     uint64_t fields[FIELDS * QUEUE_SIZE]  # each field of every position, and then the next field
     size_t count
@@ -73,13 +80,24 @@ cdef inline void pick_army(Army* picked, const Army* army, lanes owners) noexcep
     picked.king = pick(army.king, owners)
 
 
-cdef inline void move_army(Army* army, lanes move) noexcept nogil:
-    """A move is its two squares."""
+cdef inline lanes move_army(Army* army, lanes move, bint may_promote) noexcept nogil:
+    """A move is its two squares, which this returns. A promotion also has PROMOTION_BITS."""
+    cdef lanes kind = splat(0), arrival
+    if may_promote:
+        kind = if_meet(army.pawns & relative_rank(WHITE, 6), move, move & <int>PROMOTION_BITS)
+        move ^= kind
     army.pawns ^= if_meet(army.pawns, move, move)
     army.knights ^= if_meet(army.knights, move, move)
     army.diagonal ^= if_meet(army.diagonal, move, move)
     army.straight ^= if_meet(army.straight, move, move)
     army.king ^= if_meet(army.king, move, move)
+    if may_promote:
+        arrival = army.pawns & relative_rank(WHITE, 7)
+        army.pawns ^= arrival
+        army.knights |= if_apart(kind, kind, arrival)
+        army.diagonal |= if_meet(kind, splat(MOVES_DIAGONALLY), arrival)
+        army.straight |= if_meet(kind, splat(MOVES_STRAIGHT), arrival)
+    return move
 
 
 cdef inline void put_army(

@@ -116,7 +116,7 @@ cdef uint64_t count_two_plies(Workspace* work, const Batch* batch) noexcept nogi
     cdef const Castling* theirs = &work.castling[1]
     cdef Stock movers = stock_of(&batch.mover, batch.rights, WHITE)
     cdef Stock waiters = stock_of(&batch.waiter, batch.rights, BLACK)
-    cdef Lists lists = Lists(&work.quiet, &work.sharp, 0, 0, True)
+    cdef Lists lists = Lists(&work.quiet, &work.sharp, 0, 0, True, False)
     cdef Sums sums = no_sums(work.leaves_by_root != NULL)
     cdef lanes enemies = men_of(&batch.mover), men = men_of(&batch.waiter), owners, replies
     cdef lanes empty = ~(men | enemies)
@@ -143,11 +143,13 @@ cdef uint64_t count_two_plies(Workspace* work, const Batch* batch) noexcept nogi
             &outlook, pick(enemies, owners) ^ load(&work.quiet.moves[index]), owners, waiters
         )
         add_replies(&sums, replies & first_lanes(lists.quiet_count - index), numbers_of(owners))
+    if lists.has_promotions:
+        movers.straight = movers.diagonal = movers.knights = True
     for index from 0 <= index < lists.sharp_count by LANE_COUNT:
         owners = load_names(&work.sharp.owners[index])
         replies = count_sharp_replies(
             batch, &geometry, &knights, theirs, men, load(&work.sharp.moves[index]), owners,
-            movers, waiters,
+            movers, waiters, lists.has_promotions,
         )
         add_replies(&sums, replies & first_lanes(lists.sharp_count - index), numbers_of(owners))
     if sums.by_parent:

@@ -2,7 +2,7 @@
 #
 # One move is peeled from every lane at a time, and packed into lists that the whole batch shares.
 # An entry is a move's two squares and its owner, the lane of its parent. So any LANE_COUNT entries
-# make a full vector. Promotions, castling and en passant are queued as whole positions instead.
+# make a full vector. Castling and en passant are queued as whole positions instead.
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
@@ -39,6 +39,7 @@ cdef struct Lists:
     size_t quiet_count
     size_t sharp_count
     bint sorts
+    bint has_promotions
 
 
 cdef inline size_t append(
@@ -76,24 +77,6 @@ cdef void enqueue_special(
     moved.mover = mover[0]
     moved.rights = rights[0] & ~taken[0]
     enqueue(queue, &moved, taken[0], meeting(taken[0], taken[0]))
-
-
-cdef void enqueue_promotions(
-    Queue* queue, const Batch* batch, const lanes* targets, int step
-) noexcept nogil:
-    cdef lanes left = targets[0], rights = batch.rights & BACK_RANKS, target
-    cdef Army army
-    cdef uint64_t kind  # knight, bishop, rook, queen
-    while in_any_lane(left):
-        target = first_square(left)
-        for kind in range(4):
-            army = batch.mover
-            army.pawns ^= target >> step
-            army.knights |= target & -<uint64_t>(kind == 0)
-            army.diagonal |= target & -(kind & 1)
-            army.straight |= target & -(kind >> 1)
-            enqueue_special(queue, batch, &army, &rights, &target)
-        left &= left - 1
 
 
 cdef inline void enqueue_pawn_move(
@@ -141,13 +124,20 @@ cdef inline void list_slider_moves(
         left &= left - 1
 
 
-cdef inline void list_pawn_moves(
-    Lists* lists, Queue* queue, const Batch* batch, lanes targets, lanes sharp, int step
-) noexcept nogil:
-    cdef lanes promotions = targets & BACK_RANKS
+cdef inline void list_pawn_moves(Lists* lists, lanes targets, lanes sharp, int step) noexcept nogil:
+    cdef lanes promotions = targets & BACK_RANKS, move
+    cdef unsigned int moving
+    cdef uint64_t kind
     peel(lists, splat(0), step, targets ^ promotions, sharp)
-    if in_any_lane(promotions):
-        enqueue_promotions(queue, batch, &promotions, step)
+    while in_any_lane(promotions):
+        lists.has_promotions, moving = True, meeting(promotions, promotions)
+        move = first_square(promotions) | first_square(promotions) >> step
+        for kind in range(PROMOTION_BITS + 1):
+            if lists.sorts:
+                lists.sharp_count = append(lists.sharp, lists.sharp_count, move | kind, moving)
+            else:
+                lists.quiet_count = append(lists.quiet, lists.quiet_count, move | kind, moving)
+        promotions &= promotions - 1
 
 
 cdef inline void list_pawn_captures(
@@ -155,7 +145,7 @@ cdef inline void list_pawn_captures(
     lanes sharp, int step,
 ) noexcept nogil:
     cdef lanes reached = stepped(batch.mover.pawns & limits.free[capture_axis(step)], step)
-    list_pawn_moves(lists, queue, batch, reached & limits.targets & ~limits.empty, sharp, step)
+    list_pawn_moves(lists, reached & limits.targets & ~limits.empty, sharp, step)
     cdef lanes pawn = en_passant_capturer(batch, geometry, limits.empty, step, WHITE)
     if in_any_lane(pawn):
         enqueue_pawn_move(queue, batch, pawn | pawn << step, shifted(pawn, step - 8), splat(0))
@@ -203,7 +193,7 @@ cdef inline lanes list_batch(
         target = first_square(exposed)
         enqueue_pawn_move(queue, batch, target | target >> 16, target, target >> 8)
         exposed &= exposed - 1
-    list_pawn_moves(lists, queue, batch, pushes & limits.targets, sharp, 8)
+    list_pawn_moves(lists, pushes & limits.targets, sharp, 8)
     list_pawn_captures(lists, queue, batch, &geometry, &limits, sharp, 7)
     list_pawn_captures(lists, queue, batch, &geometry, &limits, sharp, 9)
     return exposed
@@ -213,7 +203,7 @@ cdef void expand(
     Queue* queue, MoveList* listed, const Batch* batch, const Castling* castling
 ) noexcept nogil:
     """Queues all the children of a batch."""
-    cdef Lists lists = Lists(listed, NULL, 0, 0, False)
+    cdef Lists lists = Lists(listed, NULL, 0, 0, False, False)
     cdef Survey unused
     cdef Batch moved
     cdef lanes move, owners
@@ -227,7 +217,7 @@ cdef void expand(
         move, owners = load(&listed.moves[index]), load_names(&listed.owners[index])
         pick_army(&moved.mover, &batch.mover, owners)
         pick_army(&moved.waiter, &batch.waiter, owners)
-        move_army(&moved.mover, move)
+        move = move_army(&moved.mover, move, lists.has_promotions)
         moved.rights = pick(batch.rights, owners) & BACK_RANKS & ~(
             move | if_apart(moved.mover.king, splat(castling.king), splat(RANK_1))
         )

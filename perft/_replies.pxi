@@ -71,18 +71,17 @@ cdef inline lanes count_moves_of(const Batch* batch, const Castling* castling) n
 
 cdef inline lanes count_sharp_replies(
     const Batch* batch, const Geometry* geometry, const Knights* knights, const Castling* castling,
-    lanes all_men, lanes move, lanes owners, Stock movers, Stock waiters,
+    lanes all_men, lanes move, lanes owners, Stock movers, Stock waiters, bint may_promote,
 ) noexcept nogil:
     """The full count, en passant aside, after one move in each lane."""
     cdef View view
     view.by_owner = True
     view.owners = owners
-    cdef lanes men = pick(all_men, owners) & ~move
     cdef Army enemy, army
     cdef Limits limits
     pick_army(&enemy, &batch.mover, owners)
     pick_army(&army, &batch.waiter, owners)
-    move_army(&enemy, move)
+    cdef lanes men = pick(all_men, owners) & ~move_army(&enemy, move, may_promote)
     find_limits(&limits, men, army.king, geometry, view, &enemy, movers, BLACK)
     cdef lanes king_moves = king_targets(
         pick(geometry.ring, owners), men, castling, pick(batch.rights, owners) & limits.unpinned,

@@ -1,5 +1,6 @@
 import doctest
 import re
+import sys
 
 import pytest
 import write_api_reference
@@ -16,6 +17,7 @@ def test_examples(page, tmp_path, monkeypatch):
     assert not result.failed
 
 
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="it is written as Python 3.11 has it")
 def test_the_api_reference_is_up_to_date():
     written = write_api_reference.PAGE.read_text("utf-8")
     assert written == write_api_reference.page(), "run tools/write_api_reference.py"

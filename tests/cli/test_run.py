@@ -97,7 +97,7 @@ IS_OURS = "import chess, chesscore; print(chess.Board is chesscore.Board)"
 
 def test_code_and_commands_on_the_path_can_be_run(tmp_path):
     code = f"{IS_OURS}; import sys; print(sys.stdout.write_through, sys.argv[1:])"
-    assert run_command("run", "-u", "-c", code, "-x").stdout == "True\nTrue ['-x']\n"
+    assert run_command("run", "-u", "-c", code, "-x", cwd=tmp_path).stdout == "True\nTrue ['-x']\n"
     tool = tmp_path / ("tool.bat" if IS_WINDOWS else "tool")
     tool.write_text(("@" if IS_WINDOWS else "#!/bin/sh\n") + f'"{sys.executable}" -Pc "{IS_OURS}"')
     tool.chmod(0o755)

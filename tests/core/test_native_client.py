@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import KIWIPETE, ROOT, run_python
+from support import KIWIPETE, ROOT, program, run_python
 
 PROGRAM = f"""
 import chesscore, tree
@@ -23,6 +23,7 @@ assert replies(tree.most_cramping_move(board)) == min(map(replies, board.legal_m
 
 @pytest.mark.unsanitized
 def test_a_cython_client_generates_and_makes_moves_without_the_gil(tmp_path):
+    program("gcc")
     folder = shutil.copytree(ROOT / "examples" / "extension", tmp_path / "client")
     build = subprocess.run(
         [sys.executable, "setup.py", "build_ext", "--inplace"],

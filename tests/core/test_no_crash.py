@@ -140,7 +140,8 @@ def test_a_finaliser_that_empties_the_history_during_a_call(method):
         before, _, after = bool(finalised), call(), bool(finalised)
     finally:
         gc.set_threshold(*thresholds)
-    assert (before, after) == (False, True)
+    assert not before
+    assert after or (method == "__reduce__" and sys.version_info >= (3, 12))  # no collection in C
     assert_coherent(board)
 
 

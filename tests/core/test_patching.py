@@ -5,6 +5,7 @@ import gc
 import io
 import random
 import sys
+import sysconfig
 import weakref
 
 import chess
@@ -24,6 +25,7 @@ def test_classes_take_new_methods(monkeypatch):
     assert min(Board().legal_moves).uci() == "a2a3"
 
 
+@pytest.mark.skipif(sysconfig.get_config_var("Py_GIL_DISABLED") == 1, reason="counts are deferred")
 def test_instances_hold_their_class_no_longer_than_they_live():
     kinds = Board, BaseBoard, Move, Piece, type("Sub", (Board,), {})
     gc.collect()
@@ -68,6 +70,7 @@ def test_a_comment_can_be_set_to_none():
     assert str(game.mainline_moves()) == "1. e4"
 
 
+@pytest.mark.filterwarnings("ignore:.*EventLoopPolicy.* is deprecated")
 def test_names_of_python_chess_1():
     assert pgn.TAG_REGEX.match('[A_1 "b"] ').groups() == ("A_1", "b")
     tokens = pgn.MOVETEXT_REGEX.finditer("1. Nbxd7+ $1 ( ) 1-0 !? ;x")

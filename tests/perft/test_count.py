@@ -66,6 +66,14 @@ def test_kernels_agree_on_arbitrary_placements():
         assert_kernels_agree(board, 3)
 
 
+def test_kernels_agree_several_plies_down():
+    rng = random.Random(5)
+    games = [board.copy() for _ in rounds(8) for board in random_game(rng, 40, chess960=True)]
+    for board in [*games[::6], *arbitrary_boards(5, 300)]:
+        depth = next((d for d in range(3, 8) if perft.count(board, d) > 20_000), 8)
+        assert_kernels_agree(board, depth)
+
+
 def test_kernels_agree_along_games():
     rng = random.Random(2)
     for _ in rounds(25):
