@@ -158,13 +158,14 @@ cdef inline void enter_army(
 
 cdef inline void enter_roots(Queue* queue, const Position* positions, int count) noexcept nogil:
     cdef const Position* position
-    cdef Bitboard skipped
+    cdef Bitboard skipped, rights
     cdef int index
     for index in range(count):
         position = positions + index
         enter_army(&queue.fields[index], position, position.turn)
         enter_army(&queue.fields[WAITER * QUEUE_SIZE + index], position, position.turn ^ 1)
         skipped = 0 if position.ep_square == NO_SQUARE else bit(position.ep_square)
-        queue.fields[RIGHTS * QUEUE_SIZE + index] = as_mover_sees(position, position.castling | skipped)
+        rights = as_mover_sees(position, position.castling | skipped)
+        queue.fields[RIGHTS * QUEUE_SIZE + index] = rights
         queue.fields[ROOTS * QUEUE_SIZE + index] = index
     queue.count = count

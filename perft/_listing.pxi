@@ -187,7 +187,8 @@ cdef inline lanes list_batch(
     cdef lanes sharp = survey.always | survey.sharp.pawns
     cdef lanes pushes = (army.pawns & limits.free[<int>VERTICAL]) << 8 & limits.empty
     cdef lanes doubles = (pushes & relative_rank(WHITE, 2)) << 8 & limits.empty & limits.targets
-    cdef lanes exposed = doubles & (stepped(batch.waiter.pawns, 1) | stepped(batch.waiter.pawns, -1))
+    cdef lanes rivals = batch.waiter.pawns
+    cdef lanes exposed = doubles & (stepped(rivals, 1) | stepped(rivals, -1))
     peel(lists, splat(0), 16, doubles if lists.sorts else doubles ^ exposed, sharp)
     while not lists.sorts and in_any_lane(exposed):
         target = first_square(exposed)

@@ -17,6 +17,10 @@ if CHESSCORE_KERNEL=avx2 qemu-x86_64 -cpu Nehalem "$python" -m chesscore perft 1
     exit 1
 fi
 grep "can only run portable" "$scratch/said"
+if qemu-x86_64 -cpu core2duo "$python" -c "import chesscore" 2>"$scratch/said"; then
+    exit 1
+fi
+grep "ImportError.*POPCNT" "$scratch/said"
 
 echo "Both AVX-512 kernels, with SIMDe standing in for their intrinsics"
 printf '#define SIMDE_ENABLE_NATIVE_ALIASES\n#include <simde/x86/avx512.h>\n' >"$scratch/immintrin.h"
@@ -29,12 +33,13 @@ for kernel in avx512: avx512vpopcnt:-DLANE_POPCOUNT; do
     PYTHONPATH=tests:$scratch/$name python - <<'PYTHON'
 import _lanes
 from chesscore import perft
+from chesscore._machine.memory import allocate_table
 from chesscore.perft._walk import Counter
 from support import arbitrary_boards
 
 boards = [case.board() for case in perft.read_suite()] + list(arbitrary_boards(1, 2000))
-for kernel in (_lanes.ENTRY_POINT, _lanes.SHORTCUT_ENTRY_POINT):
-    counter = Counter(boards, 3, kernel, None)
+for table in (None, allocate_table(1)):
+    counter = Counter(boards, 3, _lanes.ENTRY_POINT, table)
     counter.work()
     assert counter.counts() == [perft.count(board, 3, bulk=False) for board in boards]
 print(len(boards), "positions agree")
@@ -58,6 +63,6 @@ for board in map(Board, POSITIONS):
 print(len(POSITIONS), "searches agree")
 PYTHON
 
-echo "Everything else compiles for Arm"
+echo "Everything compiles for Arm"
 find build/c -name '*.c' -not -name "*-*.c" -print0 |
-    xargs -0 -P 2 -n 1 aarch64-linux-gnu-gcc -c -o /dev/null -DLANE_COUNT=1 -DCHECKED_BUILD=0 -DVECTOR_BYTES=16 "$includes"
+    xargs -0 -P 2 -n 1 aarch64-linux-gnu-gcc -c -o /dev/null -DLANE_COUNT=2 -DCHECKED_BUILD=0 "$includes"

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import KIWIPETE, SAMPLES
+from support import IS_WINDOWS, KIWIPETE, SAMPLES
 
 from chesscore import STARTING_FEN, perft
 
@@ -51,7 +51,7 @@ def test_ignored_castling_rights_get_a_note(chesscore_command):
         (["perft", "--hash", -1], "negative"),
         (["perft", "--threads", 0], "threads"),
         (["verify", "no-such.epd"], "no-such.epd"),
-        (["verify", "."], "directory"),
+        (["verify", "."], "denied" if IS_WINDOWS else "directory"),
         (["verify", "--max-nodes", 1], "no count"),
         (["run", "no-such.py"], "no-such.py"),
         (["castle"], "castle"),

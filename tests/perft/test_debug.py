@@ -224,7 +224,7 @@ def test_a_program_that_misbehaves_is_quoted_and_ended(protocol, code, complaint
         (lambda fen: ["pawn up"], r"returned \['pawn up'\]"),
         (lambda fen, moves, depth: 48, "returned 48, not counts for moves"),
         ("no_such_module:moves", "No module named 'no_such_module'"),
-        ("./no-such-engine", "cannot be started: No such file"),
+        ("./no-such-engine", "cannot be started: (No such file|.*find the file|File not found)"),
     ],
 )
 def test_a_function_that_misbehaves(function, complaint):

@@ -3,13 +3,12 @@
 import logging
 import re
 import sys
-from pathlib import Path
 
 import chess
 import chess.engine
 import pytest
 import yaml
-from support import ROOT
+from support import ROOT, installed_script
 
 import chesscore
 
@@ -18,7 +17,7 @@ OURS, OWN = (
     yaml.safe_load(text)["engine"] for text in re.findall(r"(?s)```yaml\n(.*?)```", MANUAL)
 )
 COMMANDS = {
-    "ours": [str(Path(sys.executable).with_name(OURS["name"]))],
+    "ours": [installed_script(OURS["name"])],
     "own": [sys.executable, str(ROOT / "examples" / OWN["name"])],
 }
 
