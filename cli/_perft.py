@@ -47,7 +47,7 @@ def command(
 ) -> None:
     """Count the move sequences of DEPTH plies (default 6).
 
-    With --journal or --scheduler, or with --hash from depth 7 on, every exact shortcut is taken.
+    With --journal or --scheduler, or with --hash from depth 7 on, transpositions are merged first.
     """
     board = _options.set_up_board(fen, moves, chess960)
     is_job = journal is not None or scheduler is not None

@@ -105,7 +105,7 @@ def deep_count(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> int:
-    """What :func:`count` gives, by every exact shortcut, as a job that can be resumed.
+    """What :func:`count` gives, counting each distinct position once, as a job that can be resumed.
 
     Finished tasks go to the file `journal`, and the same call skips them after a crash. With
     `scheduler`, the address of a Dask scheduler, its workers count in place of `threads`, each

@@ -63,7 +63,8 @@ def measure() -> list[Figure]:
         ),
         Figure(
             "positions generated",
-            "the same run, counting only the positions whose legal moves were worked out",
+            "the same run, counting the positions whose moves were counted; after a quiet move, "
+            "king moves, knight moves and slider rays are reused from the parent",
             parents,
             seconds,
         ),

@@ -73,7 +73,7 @@ macos)
     host Cython setuptools ziglang
     for slice in arm64:aarch64 x86_64:x86_64; do
         SLICE=${slice%:*} "$work/host/bin/python" tools/cross_build.py macosx-11.0-universal2 .o \
-            "$work/${slice%:*}" "$work/host/bin/python" -m ziglang cc -c -w \
+            "$work/${slice%:*}" "$work/host/bin/python" -m ziglang cc -w \
             -target "${slice#*:}-macos" "-I$py/include/python3.12"
     done
     exit

@@ -33,7 +33,11 @@ def build(extension):
     flags = flags_for_slice(extension.extra_compile_args)
     libraries = [word for word in compiler if word.endswith(".dll")]  # they must come last
     start = [word for word in compiler if word not in libraries]
-    subprocess.run([*start, *flags, *extension.sources, *libraries, "-o", target], check=True)
+    # In two steps, as setuptools does: linking with -ffast-math would affect the whole process.
+    compiled = target.with_suffix(".o")
+    subprocess.run([*start, "-c", *flags, *extension.sources, "-o", compiled], check=True)
+    if target != compiled:
+        subprocess.run([*start, compiled, *libraries, "-o", target], check=True)
 
 
 if __name__ == "__main__":

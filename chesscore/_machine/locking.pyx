@@ -14,6 +14,7 @@ cdef extern from "Python.h":
     Py_ssize_t PyVectorcall_NARGS(size_t count)
 
 
+@cython.internal
 cdef class Wrapper:
     cdef readonly object __wrapped__
 
@@ -28,6 +29,7 @@ cdef class Wrapper:
 
 
 @cython.final
+@cython.internal
 cdef class LockedMethod(Wrapper):
     cdef void* vectorcall
 
@@ -47,6 +49,7 @@ cdef object call_locked(LockedMethod method, PyObject** arguments, size_t count,
 
 
 @cython.final
+@cython.internal
 cdef class LockedProperty(Wrapper):
     def __get__(self, instance, owner):
         if instance is None:

@@ -36,7 +36,7 @@ def test_solve(chesscore_command, tmp_path):
         f"{MATE_IN_1} bm Qa8;",
     ]
     path = tmp_path / "suite.epd"
-    path.write_text("\r\n".join(lines))
+    path.write_text("\r\n".join(lines), newline="")
     result = chesscore_command("solve", path, "--depth", 4)
     assert result.out.splitlines() == [
         "line 6: found Ra8# (#+1), expected bm Rh1+",

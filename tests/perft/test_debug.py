@@ -216,7 +216,10 @@ def test_a_program_that_misbehaves_is_quoted_and_ended(protocol, code, complaint
 @pytest.mark.parametrize(
     ("function", "complaint"),
     [
-        (lambda fen: 1 / 0, r"raised ZeroDivisionError.* at .*test_debug.py, line \d+ in r3k2r/"),
+        (
+            lambda fen: 1 / 0,
+            r"raised ZeroDivisionError.* at .*(test_debug.py|code>), line \d+ in r3k2r/",
+        ),
         (lambda fen: (int(fen) for _ in "a"), "raised ValueError"),
         (lambda fen: time.sleep(60), "did not return within 0.5 s"),
         (lambda fen: os._exit(4), "ended with status 4"),
