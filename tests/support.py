@@ -101,7 +101,8 @@ def command_line(*arguments):
 
 
 def start_command(*arguments, **options):
-    return subprocess.Popen(command_line(*arguments), **INTERRUPTIBLE, **options)
+    options = {"stdin": subprocess.DEVNULL, **INTERRUPTIBLE, **options}
+    return subprocess.Popen(command_line(*arguments), **options)
 
 
 def run_command(*arguments, **options):
