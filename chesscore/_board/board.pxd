@@ -1,7 +1,8 @@
 from chesscore._bitboard cimport Position
-from chesscore._bits cimport MoveCode
+from chesscore._bits cimport NO_MOVE, NULL_MOVE, MoveCode, kind_of, origin_of, rarely, target_of
 from chesscore._board.baseboard cimport BaseBoard
 from chesscore._board.history cimport History
+from chesscore._position cimport playable_move
 
 
 cdef class Board(BaseBoard):
@@ -9,6 +10,8 @@ cdef class Board(BaseBoard):
     cdef History history  # last: see field_order.pxd
 
 cdef int play(Board board, MoveCode move) except -1
+cdef int play_all(Board board, list moves) except -1
+cdef bint is_plain(Board board) except -1
 cdef int require_standard_rules(Board board) except -1
 cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1
 
@@ -18,3 +21,10 @@ cdef inline Board board_at(const Position* position, bint chess960):
     board.setup.position, board.is_chess960 = position[0], chess960
     board.setup.castling_rights = position.castling
     return board
+
+
+cdef inline MoveCode playable(const Position* position, MoveCode fields) noexcept:
+    """The code for a Move's fields if it is playable or null, else NO_MOVE."""
+    if rarely(fields == NULL_MOVE or fields == NO_MOVE):
+        return fields
+    return playable_move(position, origin_of(fields), target_of(fields), kind_of(fields))

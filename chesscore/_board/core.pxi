@@ -61,7 +61,6 @@ from chesscore._position cimport (
     legal_move,
     make_move,
     make_move_or_pass,
-    playable_move,
     victim_square,
 )
 from chesscore._status cimport (
@@ -101,13 +100,6 @@ cdef inline int set_fen(Board board, object fen) except -1:
     cdef Setup setup
     parse_fen(fen, board.is_chess960, &setup)
     return set_up(board, &setup)
-
-
-cdef inline MoveCode playable(const Position* position, MoveCode fields) noexcept:
-    """The code for a Move's fields if it is playable or null, else NO_MOVE."""
-    if rarely(fields == NULL_MOVE or fields == NO_MOVE):
-        return fields
-    return playable_move(position, origin_of(fields), target_of(fields), kind_of(fields))
 
 
 cdef inline MoveCode require_playable(Board board, object move) except NO_MOVE:
@@ -157,6 +149,13 @@ cdef int play(Board board, MoveCode move) except -1:
         setup.promoted = promoted_after(setup.promoted, move)
     setup.castling_rights = setup.position.castling
     board.contradictory = False
+    return 0
+
+
+cdef int play_all(Board board, list moves) except -1:
+    reserve(&board.history, board.history.length + len(moves) + 1)
+    for move in moves:
+        play(board, require_playable(board, move))
     return 0
 
 

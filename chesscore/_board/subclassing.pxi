@@ -67,6 +67,10 @@ cdef inline bint is_subclassed(Board board) except -1:
     return has_changed(board, ANYTHING)
 
 
+cdef bint is_plain(Board board) except -1:
+    return not is_subclassed(board)
+
+
 cdef int require_standard_rules(Board board) except -1:
     if has_changed(board, MOVES):
         raise ValueError(

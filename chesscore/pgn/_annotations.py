@@ -26,8 +26,7 @@ def last_match(pattern: re.Pattern[str], comments: list[str]) -> re.Match[str] |
     return matches[-1] if matches else None
 
 
-def read_seconds(pattern: re.Pattern[str], comments: list[str]) -> float | None:
-    match = last_match(pattern, comments)
+def read_seconds(match: re.Match[str] | None) -> float | None:
     return 3600 * int(match[1]) + 60 * int(match[2]) + float(match[3]) if match else None
 
 
@@ -134,8 +133,8 @@ class Comment:
             arrows=read_arrows([comment]),
             eval=score,
             eval_depth=read_depth([comment]) if score else None,
-            clock=read_seconds(CLOCK, [comment]),
-            emt=read_seconds(EMT, [comment]),
+            clock=read_seconds(last_match(CLOCK, [comment])),
+            emt=read_seconds(last_match(EMT, [comment])),
         )
 
     def pgn(self) -> str:

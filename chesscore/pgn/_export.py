@@ -1,19 +1,14 @@
 """Writing games as PGN."""
 
-import re
 from typing import Any, TextIO
 
 from chesscore import Board, Move
 from chesscore.pgn._headers import check_tag
+from chesscore.pgn._movetext import comment_token, tokens_after
+from chesscore.pgn._nodes import Node
 from chesscore.pgn._visitor import SKIP, BaseVisitor, SkipType
 
 _RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
-
-
-def _as_plain_text(comment: str) -> str:
-    """Nothing in a comment may end it, or look like the start of a game."""
-    comment = re.sub(r"\r\n?", "\n", re.sub("[{}]", "", comment))
-    return comment.replace("\n[Event", "\n [Event")
 
 
 class StringExporterMixin:
@@ -113,8 +108,7 @@ class StringExporterMixin:
     def visit_comment(self, comment: str | list[str]) -> None:
         """Writes comments, without any braces that they hold."""
         if self.comments and self._is_writing():
-            texts = [comment] if isinstance(comment, str) else comment
-            self.write_token("".join(f"{{ {_as_plain_text(text)} }} " for text in texts))
+            self.write_token(comment_token(comment))
             self.force_movenumber = True
 
     def visit_nag(self, nag: int) -> None:
@@ -170,3 +164,15 @@ class FileExporter(StringExporterMixin, BaseVisitor[int]):
 
     def result(self) -> int:
         return self.written
+
+
+def export_quickly(game: Node, board: Board, visitor: Any, node_type: type) -> bool:
+    """Writes a game's moves in one go, if the visitor is one of our exporters as it came."""
+    if type(visitor) not in (StringExporter, FileExporter) or visitor.variation_depth:
+        return False
+    tokens = tokens_after(game, board, node_type, visitor.comments, visitor.variations)
+    if tokens is None:
+        return False
+    for token in ["".join(tokens)] if visitor.columns is None else tokens:
+        visitor.write_token(token)
+    return True

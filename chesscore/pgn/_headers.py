@@ -53,8 +53,8 @@ class Headers(MutableMapping[str, str]):
         """The starting position, from the FEN and Variant tags."""
         if "FEN" not in self._tags and "Variant" not in self._tags:
             return Board()
-        fen = self.get("FEN")
-        board = starting_board(self.get("Variant", ""), fen)
+        fen = self._tags.get("FEN")
+        board = starting_board(self._tags.get("Variant", ""), fen)
         return self.variant()(fen or STARTING_FEN) if board is None else board
 
     def copy(self) -> Self:

@@ -10,4 +10,6 @@ cdef class Node:
     cdef set starting_nag_set
 
     cdef Node first_child(self)
+    cdef Py_ssize_t depth(self) except -1
+    cdef Node ancestor(self, Py_ssize_t plies, list moves)
     cdef int adopt(self, Node child) except -1

@@ -2,6 +2,8 @@
 
 cimport cython
 
+from chesscore._board.board cimport Board, is_plain, play_all
+
 from chesscore._machine.locking import lock_methods
 
 
@@ -100,28 +102,63 @@ cdef class Node:
             last = node
         return last
 
-    def _path(self):
-        """The root, and the moves from there to this node."""
+    cdef Py_ssize_t depth(self) except -1:
         cdef Node node = self, marker = self
-        cdef list moves = []
+        cdef Py_ssize_t plies = 0
         while node.parent is not None:
-            moves.append(node.move)
             node = <Node?>node.parent
+            plies += 1
             if node is marker:
                 raise ValueError("the node is its own ancestor")
-            if not len(moves) & (len(moves) - 1):
+            if not plies & (plies - 1):
                 marker = node
-        moves.reverse()
-        return node, moves
+        return plies
+
+    cdef Node ancestor(self, Py_ssize_t plies, list moves):
+        """Writes the moves that lead from there to this node, if given a list of that length."""
+        cdef Node node = self
+        while plies and node.parent is not None:
+            plies -= 1
+            if moves is not None:
+                moves[plies] = node.move
+            node = <Node?>node.parent
+        return node
+
+    def root(self):
+        """The node at the top of the tree."""
+        return self.ancestor(self.depth(), None)
+
+    def ply(self):
+        """As :meth:`Board.ply` for this position."""
+        cdef Py_ssize_t plies = self.depth()
+        return self.ancestor(plies, None).board().ply() + plies
+
+    def turn(self):
+        """The side to move."""
+        return self.ply() % 2 == 0
 
     def board(self):
         """A new board in this node's position, with the moves that lead here on its stack."""
-        root, moves = self._path()
+        cdef list moves = [None] * self.depth()
+        root = self.ancestor(len(moves), moves)
         board = root.headers.board() if root is self else root.board()
-        push = board.push
-        for move in moves:
-            push(move)
+        if isinstance(board, Board) and is_plain(board):
+            play_all(board, moves)
+        else:
+            for move in moves:
+                board.push(move)
         return board
+
+    def _last_command(self, str opening, pattern):
+        """The last match in the comments of a pattern that begins with `opening`, or None."""
+        cdef Py_ssize_t place
+        comments = self.comment_list or ()
+        for comment in (comments,) if isinstance(comments, str) else reversed(comments):
+            place = len(comment)
+            while (place := str.rfind(comment, opening, 0, place)) >= 0:
+                if match := pattern.match(comment, place):
+                    return match
+        return None
 
 
 @cython.final

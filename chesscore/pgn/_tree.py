@@ -11,7 +11,7 @@ from chesscore._values.arrow import Arrow
 from chesscore._values.score import Mate, PovScore
 from chesscore.pgn import _annotations as commands
 from chesscore.pgn import _flattening
-from chesscore.pgn._export import StringExporter
+from chesscore.pgn._export import StringExporter, export_quickly
 from chesscore.pgn._headers import Headers, Tags
 from chesscore.pgn._nodes import MainlineIterator, Node
 from chesscore.pgn._time_control import TimeControl
@@ -58,24 +58,11 @@ class GameNode(Node):
     def starting_comment(self, text: str | None) -> None:
         self.starting_comments = _listed(text)
 
-    def root(self) -> GameNode:
-        """The node at the top of the tree."""
-        return self._path()[0]
-
     def game(self) -> Game:
         """The game that this node belongs to."""
         root = self.root()
         assert isinstance(root, Game), "the tree does not start with a Game"
         return root
-
-    def ply(self) -> int:
-        """As :meth:`Board.ply` for this position."""
-        root, moves = self._path()
-        return root.board().ply() + len(moves)
-
-    def turn(self) -> bool:
-        """The side to move."""
-        return self.ply() % 2 == 0
 
     def is_main_variation(self) -> bool:
         """Whether this is its parent's first choice, or the root."""
@@ -193,7 +180,7 @@ class GameNode(Node):
 
     def eval(self) -> PovScore | None:
         """The last ``[%eval]`` in the comments, or None."""
-        match = commands.last_match(commands.EVAL, self.comments)
+        match = self._last_command("[%eval", commands.EVAL)
         return commands.read_score(match, self.turn()) if match else None
 
     def eval_depth(self) -> int | None:
@@ -218,7 +205,7 @@ class GameNode(Node):
 
     def clock(self) -> float | None:
         """The mover's remaining seconds, from the last ``[%clk]``, or None."""
-        return commands.read_seconds(commands.CLOCK, self.comments)
+        return commands.read_seconds(self._last_command("[%clk", commands.CLOCK))
 
     def set_clock(self, seconds: float | None) -> None:
         """Sets the ``[%clk]``, or removes it for None."""
@@ -227,7 +214,7 @@ class GameNode(Node):
 
     def emt(self) -> float | None:
         """The seconds spent on the move, from the last ``[%emt]``, or None."""
-        return commands.read_seconds(commands.EMT, self.comments)
+        return commands.read_seconds(self._last_command("[%emt", commands.EMT))
 
     def set_emt(self, seconds: float | None) -> None:
         """Sets the ``[%emt]``, or removes it for None."""
@@ -348,7 +335,8 @@ class Game(GameNode):
                 board = self.board()
                 visitor.visit_board(board)
                 visit_annotations(self, visitor)
-                visit_moves(self.variations, board, visitor)
+                if not export_quickly(self, board, visitor, ChildNode):
+                    visit_moves(self.variations, board, visitor)
                 visitor.visit_result(self.headers.get("Result", "*"))
         visitor.end_game()
         return visitor.result()

@@ -151,3 +151,27 @@ def test_a_comment_is_split_from_its_commands():
     text = "a [%eval -0.50,9] [%clk\n0:01:23] b [%cal Rd1d4,Ga1a2] [%other]"
     ours, theirs = pgn.Comment.from_pgn(text), chess.pgn.Comment.from_pgn(text)
     assert (repr(ours), ours.pgn()) == (repr(theirs), theirs.pgn())
+
+
+@pytest.mark.parametrize("columns", [None, 30])
+@pytest.mark.parametrize(("comments", "variations"), [(True, True), (True, False), (False, True)])
+def test_the_quick_export_equals_a_visit(columns, comments, variations):
+    class Visiting(pgn.StringExporter):
+        pass
+
+    text = """{a} 1. e4 $1 {b} ({c} $2 1. d4 d5 (1... -- {d} 2. c4) (1... f5) 2. c4) (1. c4) e5
+    2. Nf3 {e} {f} Nc6 $5 $3 3. Bc4 Bc5 4. O-O (4. c3) *"""
+    game = pgn.read_game(io.StringIO(text))
+    game.end().comment = "}\r\n[Event"
+    options = {"columns": columns, "comments": comments, "variations": variations}
+    assert not game.errors
+    assert game.accept(pgn.StringExporter(**options)) == game.accept(Visiting(**options))
+
+
+def test_a_node_follows_changes_to_its_tree_and_tags():
+    game = pgn.read_game(io.StringIO("1. e4 e5 2. Nf3 *"))
+    node = game.end()
+    assert (node.ply(), node.board().ply()) == (3, 3)
+    game.headers["FEN"] = game.board().fen().replace(" 0 1", " 0 9")
+    game.next().move = game.board().parse_san("d4")
+    assert (node.ply(), node.board().san_stack()) == (19, ["d4", "e5", "Nf3"])
