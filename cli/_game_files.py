@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from chesscore._io.files import decompressed
 from chesscore.cli._output import progress_bar
 from chesscore.pgn._filters import Selection
+from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._sources import read_blocks
-from chesscore.pgn._splitting import Block
 
 
 def chosen_blocks(

@@ -16,9 +16,9 @@ from chesscore.batch import Boards
 from chesscore.cli import _options
 from chesscore.cli._game_files import chosen_blocks
 from chesscore.cli._output import rate, text_output
-from chesscore.pgn._mainlines import Mainlines
+from chesscore.pgn._reader.mainlines import Mainlines
+from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._reading import errors_of
-from chesscore.pgn._splitting import Block
 
 ARRAYS_VERSION = 1
 POSITIONS_PER_FILE = 1 << 17

@@ -18,7 +18,7 @@ from chesscore._machine.threads import check_thread_count, run_together
 from chesscore.batch._games import as_arrays, read_mainlines, reasons
 from chesscore.batch._store import ACTIONS, PLANES, Store
 from chesscore.pgn._filters import Filter
-from chesscore.pgn._mainlines import Mainlines
+from chesscore.pgn._reader.mainlines import Mainlines
 from chesscore.pgn._sources import Source
 
 _SLICE = 16_384  # boards for each native call, so that Ctrl-C is seen between them

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from chesscore._machine.threads import check_thread_count, finishing
 from chesscore.pgn._filters import Filter
-from chesscore.pgn._mainlines import Mainlines
+from chesscore.pgn._reader.mainlines import Mainlines
 from chesscore.pgn._reading import errors_of
 from chesscore.pgn._sources import Source, chosen_games
 

@@ -1,7 +1,7 @@
 from typing import Self, final
 
 from chesscore import Board
-from chesscore.pgn._mainlines import Mainlines
+from chesscore.pgn._reader.mainlines import Mainlines
 
 PLANES: int
 ACTIONS: int

@@ -21,8 +21,8 @@ from chesscore._status cimport ending_of
 from chesscore._values.arguments cimport ascii_of
 from chesscore._values.move cimport spoken
 from chesscore.batch._actions cimport ACTION_COUNT, action_of, move_of
-from chesscore.pgn._lexer cimport Text, length_of
-from chesscore.pgn._mainlines cimport Mainline, Mainlines
+from chesscore.pgn._reader.lexer cimport Text, length_of
+from chesscore.pgn._reader.mainlines cimport Mainline, Mainlines
 
 include "_planes.pxi"
 

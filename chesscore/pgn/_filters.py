@@ -7,8 +7,8 @@ from typing import Self, TypeAlias
 
 from chesscore._io.files import NOTES
 from chesscore.pgn._headers import Headers, trusted_headers
-from chesscore.pgn._parser import read_tags
-from chesscore.pgn._splitting import Block
+from chesscore.pgn._reader.parser import read_tags
+from chesscore.pgn._reader.splitting import Block
 
 Wanted: TypeAlias = str | int | Collection[str | int]
 Filter: TypeAlias = Callable[[Headers], object] | Mapping[str, Wanted] | None

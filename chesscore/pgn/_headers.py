@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMappin
 from typing import Any, Self, TypeVar
 
 from chesscore import STARTING_FEN, Board
-from chesscore.pgn._start import classify_variant, starting_board
+from chesscore.pgn._reader.start import classify_variant, starting_board
 from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, SkipType
 from chesscore.variant import find_variant
 

@@ -5,9 +5,9 @@ from typing import Any, TextIO, TypeVar, overload
 
 from chesscore.pgn._filters import Filter
 from chesscore.pgn._headers import Headers, trusted_headers
-from chesscore.pgn._parser import Movetext, TreeBuilder, locate, read_tags
+from chesscore.pgn._reader.parser import Movetext, TreeBuilder, locate, read_tags
+from chesscore.pgn._reader.splitting import Block, next_game
 from chesscore.pgn._sources import Source, chosen_games
-from chesscore.pgn._splitting import Block, next_game
 from chesscore.pgn._tree import ChildNode, Game
 from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, ResultT
 

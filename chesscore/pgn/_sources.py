@@ -10,7 +10,7 @@ from typing import IO, Any, TypeAlias
 from chesscore._io.files import decompressed, reading, wrong_encoding
 from chesscore._io.lines import codec_name
 from chesscore.pgn._filters import Filter, Selection
-from chesscore.pgn._splitting import Block, Splitter
+from chesscore.pgn._reader.splitting import Block, Splitter
 
 PIECE_SIZE = 1 << 20
 _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")

@@ -11,8 +11,8 @@ from chesscore import COLORS, PAWN, Board, IllegalMoveError, Move, Piece, explai
 from chesscore._board.board import refereed_outcome
 from chesscore._explain.moves import side_name
 from chesscore._explain.positions import impossibilities
+from chesscore.pgn._reader.splitting import next_game
 from chesscore.pgn._reading import build_game
-from chesscore.pgn._splitting import next_game
 from chesscore.search._evaluate import drop_unusable_rights, obstacles
 from chesscore.search._players.book import built_in_book
 from chesscore.search._players.players import Player

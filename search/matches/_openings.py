@@ -13,7 +13,7 @@ from chesscore._io.files import NOTES, StrPath
 from chesscore._io.lines import numbered_lines
 from chesscore._io.position_files import split_epd
 from chesscore.batch._games import read_mainlines, reasons
-from chesscore.pgn._parser import locate
+from chesscore.pgn._reader.parser import locate
 from chesscore.search._evaluate import playable_copy
 from chesscore.search._players.book import built_in_book
 from chesscore.search._players.played_game import natural_end

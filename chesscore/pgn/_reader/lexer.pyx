@@ -8,12 +8,12 @@ cimport chesscore._machine.inlining
 from libc.stdint cimport uint8_t
 
 from chesscore._bits cimport rarely
-from chesscore.pgn._scanning cimport find_in_line
+from chesscore.pgn._reader.scanning cimport find_in_line
 
-include "_characters.pxi"
-include "_tags.pxi"
-include "_typed_moves.pxi"
-include "_framing.pxi"
+include "characters.pxi"
+include "tags.pxi"
+include "typed_moves.pxi"
+include "framing.pxi"
 
 cdef enum:
     LONGEST_NUMBER = 9  # digits

@@ -4,7 +4,7 @@ from typing import Self
 from typing_extensions import disjoint_base
 
 from chesscore import Board
-from chesscore.pgn._splitting import Block
+from chesscore.pgn._reader.splitting import Block
 
 @disjoint_base
 class Mainlines:

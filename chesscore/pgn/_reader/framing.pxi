@@ -1,4 +1,4 @@
-# Where games begin and end, and what between them is no game. Part of _lexer.pyx.
+# Where games begin and end, and what between them is no game. Part of lexer.pyx.
 #
 # A game ends at the blank line after its result. Otherwise it ends where the next one shows itself:
 # by a tag after the moves, by a repeated tag, or by starting again from move 1.
@@ -8,7 +8,7 @@ from libc.string cimport memcmp, memset
 from chesscore._bits cimport NULL_MOVE, MoveCode
 from chesscore._board.baseboard cimport STARTING_SETUP
 from chesscore._notation.san cimport MALFORMED_SAN
-from chesscore.pgn._scanning cimport after_plain_moves, find_in_line
+from chesscore.pgn._reader.scanning cimport after_plain_moves, find_in_line
 
 cdef enum:
     ENOUGH_MOVES = 4  # to show that a line is no title

@@ -4,7 +4,7 @@ from typing import Any, Self
 from typing_extensions import disjoint_base
 
 from chesscore import Board, Move
-from chesscore.pgn._splitting import Block
+from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._tree import ChildNode, GameNode
 from chesscore.pgn._visitor import BaseVisitor
 

@@ -1,4 +1,4 @@
-# Moves as people type them, where only one reading is possible. Part of _lexer.pyx.
+# Moves as people type them, where only one reading is possible. Part of lexer.pyx.
 
 from chesscore._bitboard cimport Position, piece_on
 from chesscore._bits cimport NO_MOVE, PAWN, MoveCode, origin_of

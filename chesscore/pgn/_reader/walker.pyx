@@ -12,7 +12,7 @@ from chesscore._bitboard cimport castling_rooks
 from chesscore._bits cimport NO_MOVE, PAWN, contains, origin_of, rarely
 from chesscore._notation.san cimport AMBIGUOUS_SAN, MALFORMED_SAN, is_san_fault, read_san
 from chesscore._position cimport make_move_or_pass
-from chesscore.pgn._lexer cimport (
+from chesscore.pgn._reader.lexer cimport (
     BLANK_LINE,
     BRACE,
     BROKEN_TAG,

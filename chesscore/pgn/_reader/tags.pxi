@@ -1,6 +1,6 @@
-# Tags, with the faults that writers are known for. Part of _lexer.pyx.
+# Tags, with the faults that writers are known for. Part of lexer.pyx.
 
-from chesscore.pgn._scanning cimport after_letters, find_in_line
+from chesscore.pgn._reader.scanning cimport after_letters, find_in_line
 
 
 cdef const char* after_gap(Lexer* lexer, const char* at) noexcept nogil:

@@ -7,10 +7,10 @@ from libc.string cimport memset
 from chesscore._bits cimport move_code, origin_of, promotion_of, target_of
 from chesscore._board.board cimport Board, board_at, play
 from chesscore._values.move cimport spoken
-from chesscore.pgn._lexer cimport BLACK_WINS, DRAW, UNDECIDED, WHITE_WINS, Result, Text
-from chesscore.pgn._splitting cimport Block
-from chesscore.pgn._start cimport Start, read_start
-from chesscore.pgn._walker cimport (
+from chesscore.pgn._reader.lexer cimport BLACK_WINS, DRAW, UNDECIDED, WHITE_WINS, Result, Text
+from chesscore.pgn._reader.splitting cimport Block
+from chesscore.pgn._reader.start cimport Start, read_start
+from chesscore.pgn._reader.walker cimport (
     Heading,
     Walker,
     begin_moves,

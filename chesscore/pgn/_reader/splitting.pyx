@@ -7,7 +7,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.string cimport memchr, memcpy, memmove
 
 from chesscore._values.arguments cimport PyUnicode_IS_ASCII, ascii_of
-from chesscore.pgn._lexer cimport (
+from chesscore.pgn._reader.lexer cimport (
     FINISHED,
     MAX_GAME_BYTES,
     Framer,

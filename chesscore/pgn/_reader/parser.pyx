@@ -10,7 +10,8 @@ from chesscore._board.board cimport Board, board_at
 from chesscore._notation.san cimport san_error
 from chesscore._values.arguments cimport ascii_string
 from chesscore._values.move cimport shared_move
-from chesscore.pgn._lexer cimport (
+from chesscore.pgn._nodes cimport Node
+from chesscore.pgn._reader.lexer cimport (
     CLOSE,
     COMMENT,
     END,
@@ -29,9 +30,8 @@ from chesscore.pgn._lexer cimport (
     next_tag,
     result_in,
 )
-from chesscore.pgn._nodes cimport Node
-from chesscore.pgn._splitting cimport Block
-from chesscore.pgn._walker cimport (
+from chesscore.pgn._reader.splitting cimport Block
+from chesscore.pgn._reader.walker cimport (
     BAD_MOVE,
     BAD_NUMBER,
     LATE_START,

@@ -6,7 +6,7 @@ from chesscore._board.baseboard cimport STARTING_SETUP
 from chesscore._board.board cimport Board
 from chesscore._notation.fen cimport FEN_EXTRA_FIELD, FEN_OK, MAX_FEN_LENGTH, fen_error, read_fen
 from chesscore._position cimport settle_as_either
-from chesscore.pgn._lexer cimport length_of, text_of, trimmed
+from chesscore.pgn._reader.lexer cimport length_of, text_of, trimmed
 
 cdef enum:
     MAX_NAME_LENGTH = 24

@@ -1,4 +1,4 @@
-from chesscore.pgn._lexer cimport Text
+from chesscore.pgn._reader.lexer cimport Text
 
 cdef struct Span:
     Py_ssize_t start

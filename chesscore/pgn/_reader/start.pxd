@@ -1,6 +1,6 @@
 from chesscore._notation.fen cimport FenFault
 from chesscore._position cimport Setup
-from chesscore.pgn._lexer cimport Text
+from chesscore.pgn._reader.lexer cimport Text
 
 cdef enum VariantKind:
     UNSUPPORTED

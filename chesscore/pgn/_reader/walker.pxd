@@ -1,6 +1,6 @@
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport MoveCode
-from chesscore.pgn._lexer cimport Kind, Lexer, Result, Text
+from chesscore.pgn._reader.lexer cimport Kind, Lexer, Result, Text
 
 cdef enum:
     MAX_NESTING = 1000

@@ -1,4 +1,4 @@
-# Classes of character, and the ASCII that other characters stand for. Part of _lexer.pyx.
+# Classes of character, and the ASCII that other characters stand for. Part of lexer.pyx.
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr, memcmp, strlen

@@ -1,0 +1,1 @@
+"""The native PGN reader: from bytes to games, tokens and moves."""
