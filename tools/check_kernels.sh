@@ -23,7 +23,27 @@ fi
 grep "ImportError.*POPCNT" "$scratch/said"
 
 echo "Both AVX-512 kernels, with SIMDe standing in for their intrinsics"
-printf '#define SIMDE_ENABLE_NATIVE_ALIASES\n#include <simde/x86/avx512.h>\n' >"$scratch/immintrin.h"
+cat >"$scratch/immintrin.h" <<'C'
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+
+/* Those that Debian's SIMDe lacks. */
+#define BY_LANE(a, b, result) ({ \
+    int64_t x[8], y[8], out[8]; \
+    __m512i first = (a), second = (b); \
+    memcpy(x, &first, 64), memcpy(y, &second, 64); \
+    for (int i = 0; i < 8; i++) out[i] = (result); \
+    _mm512_loadu_si512(out); })
+#undef _mm512_cvtepu8_epi64
+#undef _mm512_lzcnt_epi64
+#undef _mm512_srav_epi64
+#undef _mm512_testn_epi64_mask
+#define _mm512_cvtepu8_epi64(a) \
+    BY_LANE(_mm512_set1_epi64(_mm_cvtsi128_si64(a)), _mm512_setzero_si512(), x[i] >> 8 * i & 255)
+#define _mm512_lzcnt_epi64(a) BY_LANE(a, _mm512_setzero_si512(), x[i] ? __builtin_clzll(x[i]) : 64)
+#define _mm512_srav_epi64(a, b) ({ __m512i counts = (b); BY_LANE(a, counts, x[i] >> (y[i] < 64 ? y[i] : 63)); })
+#define _mm512_testn_epi64_mask(a, b) ((uint8_t)~_mm512_test_epi64_mask(a, b))
+C
 for kernel in avx512: avx512vpopcnt:-DLANE_POPCOUNT; do
     name=${kernel%:*}
     mkdir "$scratch/$name"
