@@ -2,6 +2,7 @@
 
 import _thread
 import contextlib
+import importlib.util
 import os
 import random
 import shutil
@@ -81,6 +82,11 @@ def missing(reason):
     if os.environ.get("CHESSCORE_REQUIRE_ALL"):
         pytest.fail(reason)
     pytest.skip(reason, allow_module_level=True)
+
+
+def needs(package):
+    if not importlib.util.find_spec(package):
+        missing(f"{package} is not installed")
 
 
 def data_file(name):

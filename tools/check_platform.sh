@@ -37,8 +37,8 @@ windows)
     rm -f "$py"/ucrtbase.dll "$py"/api-ms-*.dll  # Wine has its own
     rm -f "$py/DLLs/_wmi.pyd"  # it calls a function that Wine lacks, and Python can do without it
     host Cython setuptools
-    # Later NumPy and SciPy call functions that Debian's Wine lacks.
-    foreign_wheels "$py/Lib/site-packages" --platform win_amd64 "numpy<2.2" "scipy<1.15" colorama pip
+    # SciPy and later NumPy call functions that Debian's Wine lacks.
+    foreign_wheels "$py/Lib/site-packages" --platform win_amd64 "numpy<2.2" colorama pip
     export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
     export WINEPATH="Z:$py;Z:$py/Library/bin;Z:$py/Scripts"
     [ -d "$WINEPREFIX" ] || wine winecfg -v win10

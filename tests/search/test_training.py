@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support import SAMPLES, data_file, line_count, start_command, wait_until
+from support import SAMPLES, data_file, line_count, needs, start_command, wait_until
 
 from chesscore import Board, search
 from chesscore._machine.kernels import available_kernels, network_kernel
@@ -43,6 +43,7 @@ def played(tmp_path_factory):
 @pytest.mark.unsanitized
 def test_from_self_play_to_a_match_at_toy_size(played, chesscore_command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    needs("scipy")
     search.Weights().save("material.json")
     arguments = ["-o", "tuned.json", "--start", "material.json", "--iterations", 25, "--json"]
     tuned = json.loads(chesscore_command("tune", played.path, *arguments).out)
@@ -251,6 +252,7 @@ def test_playing_computes_what_training_did():
 
 @pytest.mark.unsanitized
 def test_tuning_to_a_pgn_file():
+    needs("scipy")
     tuning = training.tune(
         data_file("pgn/carlsen.pgn"), start=search.Weights(), positions=20_000, iterations=5
     )
@@ -272,5 +274,6 @@ def test_unusable_data_is_refused_by_name(tmp_path, spoil, complaint):
     (path := tmp_path / "spoilt.data").write_bytes(spoil(SAMPLE.read_bytes()))
     with pytest.raises(ValueError, match=f"spoilt.data .*{complaint}"):
         training.train(path, tmp_path / "a.net")
+    needs("scipy")
     with pytest.raises(ValueError, match="spoilt"):
         training.tune(path)
