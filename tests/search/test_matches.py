@@ -6,7 +6,16 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import SAMPLES, interrupt, is_running, line_count, program, start_command, wait_until
+from support import (
+    IS_WINDOWS,
+    SAMPLES,
+    interrupt,
+    is_running,
+    line_count,
+    program,
+    start_command,
+    wait_until,
+)
 
 from chesscore import Board, pgn, search
 from chesscore.search import matches
@@ -157,7 +166,7 @@ def test_ctrl_c_ends_a_match_and_its_engines_at_once(tmp_path):
 
 def children_of(pid):
     children = psutil.Process(pid).children()
-    return [child.pid for child in children if "chesscore.search.matches._host" in child.cmdline()]
+    return [child.pid for child in children if IS_WINDOWS or child.name() != "sh"]  # a guardian
 
 
 def test_a_format_1_journal_resumes_and_mends_its_pgn(tmp_path):
