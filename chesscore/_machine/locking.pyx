@@ -81,6 +81,7 @@ def lock_methods(type owner):
             locked = LockedProperty(value)
         else:
             continue
+        make_immortal(value)
         make_immortal(locked)
         setattr(owner, name, locked)
 
