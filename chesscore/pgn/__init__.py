@@ -11,8 +11,10 @@ from chesscore.pgn._export import StringExporterMixin as StringExporterMixin
 from chesscore.pgn._headers import TAG_ROSTER as TAG_ROSTER
 from chesscore.pgn._headers import Headers as Headers
 from chesscore.pgn._headers import HeadersBuilder as HeadersBuilder
+from chesscore.pgn._headers import HeadersT as HeadersT
 from chesscore.pgn._nags import *
 from chesscore.pgn._reading import GameBuilder as GameBuilder
+from chesscore.pgn._reading import GameT as GameT
 from chesscore.pgn._reading import read_game as read_game
 from chesscore.pgn._reading import read_games as read_games
 from chesscore.pgn._reading import read_headers as read_headers
@@ -41,8 +43,6 @@ from chesscore.pgn._visitor import ResultT as ResultT
 from chesscore.pgn._visitor import SkipType as SkipType
 from chesscore.pgn._visitor import SkipVisitor as SkipVisitor
 
-GameT = _typing.TypeVar("GameT", bound=Game)
-HeadersT = _typing.TypeVar("HeadersT", bound=Headers)
 MainlineMapT = _typing.TypeVar("MainlineMapT")
 
 _publish(globals())
