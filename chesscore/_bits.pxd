@@ -80,6 +80,10 @@ cdef inline Bitboard rotated(Bitboard squares, int step) noexcept nogil:
     return squares << (step & 63) | squares >> (-step & 63)
 
 
+cdef inline Bitboard beside(Bitboard squares) noexcept nogil:
+    return (squares & ~FILE_A) >> 1 | (squares & ~FILE_H) << 1
+
+
 cdef inline Bitboard file_through(int square) noexcept nogil:
     return FILE_A << (square & 7)
 

@@ -4,7 +4,7 @@ from libc.math cimport lround
 from libc.stdint cimport int16_t
 
 from chesscore._bitboard cimport Position
-from chesscore._bits cimport rarely
+from chesscore._bits cimport KING, NULL_MOVE, PLAIN, kind_of, rarely
 from chesscore._board.board cimport Board, board_at
 from chesscore.search._classical.evaluator cimport MAX_EVALUATION, evaluate
 from chesscore.search._endings.knowledge cimport with_endgame_knowledge
@@ -35,13 +35,18 @@ cdef inline int16_t* accumulator_at(const Context* context, int ply) noexcept no
 
 cdef inline void update_accumulator(Context* context, Frame* frame) noexcept nogil:
     """From the parent's, which `look_up_later` has seen to."""
-    if not frame.has_accumulator:
-        context.kernel.update(
-            context.net, context.refresh_cache,
-            &frame[-1].position, accumulator_at(context, frame.ply - 1),
-            &frame.position, accumulator_at(context, frame.ply),
+    cdef const Frame* parent = frame - 1
+    cdef const int16_t* before = accumulator_at(context, frame.ply - 1)
+    cdef int16_t* after = accumulator_at(context, frame.ply)
+    cdef int piece = mover(parent, parent.move), captured = captured_by(parent, parent.move)
+    if (kind_of(parent.move) == PLAIN) & (parent.move != NULL_MOVE) & (piece != KING):
+        context.kernel.advance(
+            context.net, &frame.position, parent.move, piece, captured, before, after
         )
-        frame.has_accumulator = True
+    else:
+        context.kernel.update(
+            context.net, context.refresh_cache, &parent.position, before, &frame.position, after
+        )
 
 
 cdef inline int consult_network(Context* context, const Frame* frame) noexcept nogil:

@@ -39,7 +39,7 @@ cdef int list_forcing_first(Frame* frame, bint only_checks) noexcept nogil:
                 CHECK_APPEAL * checking + KILLER_APPEAL * (move == frame.killers[0])
                 + KILLER_APPEAL // 2 * (move == frame.killers[1])
                 + ESCAPE_APPEAL * contains(position.pieces[<int>KING], origin_of(move))
-                + (material_gain(position, move) if is_noisy(position, move) else 0)
+                + (material_gain(frame, move) if is_noisy(position, move) else 0)
             )
             kept += 1
     return kept

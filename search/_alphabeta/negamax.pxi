@@ -6,7 +6,6 @@ from libc.math cimport log
 
 from chesscore._bitboard cimport Position, has_moves
 from chesscore._bits cimport KING, NULL_MOVE, PAWN, Bitboard, MoveCode, rarely, several
-from chesscore._position cimport gives_check
 from chesscore.search._alphabeta.table cimport (
     AT_LEAST,
     AT_MOST,
@@ -52,9 +51,14 @@ cdef inline Entry look_up(const Context* context, const Frame* frame) noexcept n
 
 
 cdef inline Entry look_up_later(Context* context, Frame* frame) noexcept nogil:
-    """The entry is still on its way from memory, so the accumulator costs nothing now."""
-    if context.net:
-        update_accumulator(context, frame)
+    """The entry is still on its way from memory, so the network costs little now."""
+    if not frame.is_prepared:
+        frame.is_prepared = True
+        find_corrections(context, frame)
+        if context.net:
+            update_accumulator(context, frame)
+            if not frame.in_check:
+                frame.raw_evaluation = consult_network(context, frame)
     return look_up(context, frame)
 
 
@@ -90,7 +94,10 @@ cdef inline int estimate(Context* context, Frame* frame, Entry entry) noexcept n
     if frame.in_check:
         frame.evaluation = frame.raw_evaluation = NO_SCORE
         return -INFINITE
-    frame.raw_evaluation = entry.evaluation if bound_of(entry) else evaluate_frame(context, frame)
+    if not context.net:
+        frame.raw_evaluation = entry.evaluation
+        if not bound_of(entry):
+            frame.raw_evaluation = evaluate_frame(context, frame)
     frame.evaluation = corrected(context, frame, frame.raw_evaluation)
     if settles(entry, frame.evaluation) and not is_decisive(entry.score):
         return entry.score
@@ -141,8 +148,8 @@ cdef int quiesce(Context* context, Frame* frame, int alpha, int beta) noexcept n
             break
         if not frame.in_check and tuned.USE_FUTILITY:
             # Delta pruning: even a free capture would not be enough.
-            score = frame.evaluation + material_gain(position, move) + tuned.DELTA_MARGIN
-            if score <= alpha and not gives_check(position, move):
+            score = frame.evaluation + material_gain(frame, move) + tuned.DELTA_MARGIN
+            if score <= alpha and not is_checking(frame, move):
                 best = max(best, score)
                 continue
         enter(context, frame, move)
@@ -206,7 +213,7 @@ cdef inline int cut_before_moving(
 
 
 cdef inline bint is_hopeless(
-    const Context* context, const Frame* frame, MoveCode move, int alpha, int depth, int reduction
+    Context* context, const Frame* frame, MoveCode move, int alpha, int depth, int reduction
 ) noexcept nogil:
     """Whether a move near the horizon is too unpromising to search."""
     cdef const Position* position = &frame.position
@@ -215,11 +222,11 @@ cdef inline bint is_hopeless(
     # Futility: a quiet move does not make up this much ground.
     if not noisy and reduced <= tuned.FUTILITY_DEPTH and not frame.in_check and tuned.USE_FUTILITY:
         if frame.evaluation + tuned.FUTILITY_BASE + tuned.FUTILITY_MARGIN * reduced <= alpha:
-            return not gives_check(position, move)
+            return not is_checking(frame, move)
     # The move has a poor record in positions like this one.
     if not noisy and depth <= tuned.BAD_HISTORY_DEPTH and tuned.USE_LATE_MOVE_PRUNING:
         if quiet_history(context, frame, move) < -tuned.BAD_HISTORY * depth:
-            return not gives_check(position, move)
+            return not is_checking(frame, move)
     # The move loses more material than the remaining plies could justify.
     cdef int allowed = (
         tuned.SEE_NOISY_MARGIN * depth if noisy
@@ -227,7 +234,7 @@ cdef inline bint is_hopeless(
     )
     return (
         (depth if noisy else reduced) <= tuned.SEE_DEPTH and tuned.USE_SEE_PRUNING
-        and not see_at_least(position, move, -allowed) and not gives_check(position, move)
+        and not see_at_least(frame, move, -allowed) and not is_checking(frame, move)
     )
 
 
@@ -358,7 +365,7 @@ cdef int search(
         # Check extension: forcing lines are cheap to follow and costly to cut short.
         if frame[1].in_check and may_extend and tuned.USE_CHECK_EXTENSION:
             extension = (
-                extension or depth <= tuned.ANY_CHECK_DEPTH or see_at_least(position, move, 0)
+                extension or depth <= tuned.ANY_CHECK_DEPTH or see_at_least(frame, move, 0)
             )
 
         # Late-move reductions: moves ordered late get a shallow look first.

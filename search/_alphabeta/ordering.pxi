@@ -1,5 +1,6 @@
 # Move ordering: exchanges, histories and the staged picker. Part of worker.pyx.
 
+from libc.limits cimport INT_MIN
 from libc.stdint cimport int16_t
 
 from chesscore._bitboard cimport (
@@ -9,7 +10,6 @@ from chesscore._bitboard cimport (
     list_captures,
     list_moves,
     occupancy,
-    piece_on,
     pieces_of,
 )
 from chesscore._bits cimport (
@@ -35,6 +35,7 @@ cdef int[7] SEE_VALUES = [0, 100, 325, 325, 500, 950, 0]
 
 cdef enum:
     HISTORY_LIMIT = 16384
+    PLACES = 1024  # more than MAX_MOVES
 
 cdef enum Stage:
     TABLE_MOVE
@@ -62,25 +63,26 @@ cdef inline bint is_noisy(const Position* position, MoveCode move) noexcept nogi
     return is_capture(position, move) or kind_of(move) == QUEEN
 
 
-cdef inline int captured_by(const Position* position, MoveCode move) noexcept nogil:
-    return piece_on(position, victim_square(move))
+cdef inline int captured_by(const Frame* frame, MoveCode move) noexcept nogil:
+    return frame.types[victim_square(move)]
 
 
-cdef inline int material_gain(const Position* position, MoveCode move) noexcept nogil:
-    cdef int gain = SEE_VALUES[captured_by(position, move)]
+cdef inline int material_gain(const Frame* frame, MoveCode move) noexcept nogil:
+    cdef int gain = SEE_VALUES[captured_by(frame, move)]
     if rarely(promotion_of(move)):
         gain += SEE_VALUES[promotion_of(move)] - SEE_VALUES[<int>PAWN]
     return gain
 
 
-cdef bint see_at_least(const Position* position, MoveCode move, int threshold) noexcept nogil:
+cdef bint see_at_least(const Frame* frame, MoveCode move, int threshold) noexcept nogil:
     """Static exchange evaluation: whether the move wins `threshold` after all recaptures."""
+    cdef const Position* position = &frame.position
     if kind_of(move) == CASTLING:
         return threshold <= 0
     cdef int target = target_of(move), side = position.turn
-    cdef int piece = promotion_of(move) or piece_on(position, origin_of(move))
+    cdef int piece = promotion_of(move) or mover(frame, move)
     # The margin by which the side that captured last is ahead of what it needs.
-    cdef int surplus = material_gain(position, move) - threshold
+    cdef int surplus = material_gain(frame, move) - threshold
     if surplus < 0 or surplus >= SEE_VALUES[piece]:
         return surplus >= 0
     cdef Bitboard occupied = occupancy(position) & ~bit(origin_of(move)) & ~bit(victim_square(move))
@@ -103,23 +105,27 @@ cdef bint see_at_least(const Position* position, MoveCode move, int threshold) n
     return side == position.turn
 
 
-cdef inline int piece_and_target(const Position* position, MoveCode move) noexcept nogil:
-    return 64 * (7 * position.turn + piece_on(position, origin_of(move))) + target_of(move)
+cdef inline int piece_and_target(const Frame* frame, MoveCode move) noexcept nogil:
+    return 64 * (7 * frame.position.turn + mover(frame, move)) + target_of(move)
 
 
 cdef inline int16_t* capture_history(
-    Context* context, const Position* position, MoveCode move
+    Context* context, const Frame* frame, MoveCode move
 ) noexcept nogil:
-    cdef int index = piece_and_target(position, move)
-    return &context.histories.captures[index][captured_by(position, move)]
+    cdef int index = piece_and_target(frame, move)
+    return &context.histories.captures[index][captured_by(frame, move)]
 
 
-cdef inline int quiet_history(
-    const Context* context, const Frame* frame, MoveCode move
+cdef inline int16_t* butterfly_history(
+    Context* context, const Frame* frame, MoveCode move
 ) noexcept nogil:
-    cdef int index = piece_and_target(&frame.position, move)
+    return &context.histories.quiets[frame.position.turn][exposure(frame, move)][move & 4095]
+
+
+cdef inline int quiet_history(Context* context, const Frame* frame, MoveCode move) noexcept nogil:
+    cdef int index = piece_and_target(frame, move)
     return (
-        context.histories.quiets[frame.position.turn][exposure(frame, move)][move & 4095]
+        butterfly_history(context, frame, move)[0]
         + frame[-1].continuation[index]
         + frame[-2].continuation[index]
         + frame[-4].continuation[index] // 2
@@ -138,15 +144,12 @@ cdef inline int history_bonus(int depth) noexcept nogil:
 cdef inline void update_histories(
     Context* context, Frame* frame, MoveCode move, int bonus
 ) noexcept nogil:
-    cdef int index = piece_and_target(&frame.position, move)
+    cdef int index = piece_and_target(frame, move)
     if is_noisy(&frame.position, move):
-        add_bonus(capture_history(context, &frame.position, move), bonus)
+        add_bonus(capture_history(context, frame, move), bonus)
         return
     if tuned.USE_HISTORY:
-        add_bonus(
-            &context.histories.quiets[frame.position.turn][exposure(frame, move)][move & 4095],
-            bonus,
-        )
+        add_bonus(butterfly_history(context, frame, move), bonus)
     if tuned.USE_CONTINUATION:
         add_bonus(&frame[-1].continuation[index], bonus)
         add_bonus(&frame[-2].continuation[index], bonus)
@@ -188,23 +191,24 @@ cdef inline int list_noisy(const Position* position, MoveCode* moves) noexcept n
     return kept
 
 
-cdef inline int victim_then_attacker(const Position* position, MoveCode move) noexcept nogil:
+cdef inline int victim_then_attacker(const Frame* frame, MoveCode move) noexcept nogil:
     """MVV-LVA: the most valuable victim first, and for each its least valuable attacker."""
-    return 16 * material_gain(position, move) - 32 * piece_on(position, origin_of(move))
+    return 16 * material_gain(frame, move) - 32 * mover(frame, move)
 
 
 cdef inline MoveCode take_best(Frame* frame, int first, int end) noexcept nogil:
     """Removes the best move of a range, which then starts one later."""
-    cdef int best = first, highest = frame.scores[first], index
-    for index in range(first + 1, end):
-        if frame.scores[index] > highest:
-            best, highest = index, frame.scores[index]
+    # Score and place share one number, so that the loop has no branch to mispredict.
+    cdef int highest = INT_MIN, index
+    for index in range(first, end):
+        highest = max(highest, frame.scores[index] * PLACES - index)
+    cdef int best = -highest & PLACES - 1
     cdef MoveCode move = frame.moves[best]
     frame.moves[best], frame.scores[best] = frame.moves[first], frame.scores[first]
     return move
 
 
-cdef inline void list_quiets(const Context* context, Frame* frame, Picker* picker) noexcept nogil:
+cdef inline void list_quiets(Context* context, Frame* frame, Picker* picker) noexcept nogil:
     cdef MoveCode moves[MAX_MOVES]
     cdef MoveCode move
     cdef int index
@@ -237,9 +241,9 @@ cdef MoveCode next_move(Context* context, Frame* frame, Picker* picker) noexcept
         picker.stage, picker.end = GOOD_NOISY, list_noisy(position, frame.moves)
         for index in range(picker.end):
             move = frame.moves[index]
-            frame.scores[index] = victim_then_attacker(position, move)
+            frame.scores[index] = victim_then_attacker(frame, move)
             frame.scores[index] += (
-                capture_history(context, position, move)[0] // tuned.CAPTURE_HISTORY_DIVISOR
+                capture_history(context, frame, move)[0] // tuned.CAPTURE_HISTORY_DIVISOR
             )
     if picker.stage == GOOD_NOISY:
         while picker.next < picker.end:
@@ -247,7 +251,7 @@ cdef MoveCode next_move(Context* context, Frame* frame, Picker* picker) noexcept
             picker.next += 1
             if move == picker.table_move:
                 continue
-            if not tuned.USE_SEE_ORDERING or see_at_least(position, move, 0):
+            if not tuned.USE_SEE_ORDERING or see_at_least(frame, move, 0):
                 return move
             frame.moves[picker.losing] = move
             picker.losing += 1

@@ -4,7 +4,6 @@ from libc.stdint cimport UINT64_MAX, uint64_t
 from libc.string cimport memcpy
 
 from chesscore._bits cimport NULL_MOVE, MoveCode
-from chesscore._position cimport gives_check
 
 
 cdef void accept_proof(Root* root, const Frame* frame, int index, int score) noexcept nogil:
@@ -32,7 +31,7 @@ cdef void prove_mates(
                 continue
             if moves > 1 and proof_must_wait(context):
                 break
-            if moves == 1 and not gives_check(&frame.position, line.moves[0]):
+            if moves == 1 and not is_checking(frame, line.moves[0]):
                 line.no_mate_within = 1
                 continue
             enter(context, frame, line.moves[0])

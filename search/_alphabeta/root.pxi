@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memmove
 
 from chesscore._bitboard cimport MAX_MOVES
-from chesscore._bits cimport NO_MOVE, NULL_MOVE, MoveCode
+from chesscore._bits cimport ALL_SQUARES, NO_MOVE, NULL_MOVE, MoveCode
 from chesscore.search._alphabeta.table cimport AGE_STEP
 from chesscore.search._classical.evaluator cimport placement_of
 
@@ -47,8 +47,9 @@ cdef void begin_search(Context* context, Root* root) noexcept nogil:
         frame.excluded = frame.killers[0] = frame.killers[1] = NULL_MOVE
         frame.continuation = context.histories.continuation[0]
     frame = &context.frames[<int>LOOK_BACK]
+    read_types(frame, ALL_SQUARES)
     frame.placement = placement_of(context.model, &frame.position)
-    frame.in_check, frame.has_accumulator = is_in_check(&frame.position), True
+    frame.in_check, frame.is_prepared = is_in_check(&frame.position), True
     if context.net:
         context.kernel.update(
             context.net, context.refresh_cache, NULL, NULL, &frame.position, context.accumulators

@@ -1,7 +1,7 @@
 # What one thread knows while it searches. Part of worker.pyx.
 
 from cpython.object cimport PyObject
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport int16_t, uint64_t, uint8_t
 
 from chesscore._bitboard cimport MAX_MOVES, Position
 from chesscore._bits cimport Bitboard, MoveCode
@@ -29,6 +29,7 @@ cdef enum:
 
 cdef struct Frame:
     Position position
+    uint8_t types[64]  # of the piece on each square, which the bitboards are slow to tell
     Pair placement
     int ply
     int reversible  # how many earlier positions could repeat here
@@ -39,11 +40,12 @@ cdef struct Frame:
     int piece  # that made `move`, as 7 * colour + type
     bint in_check
     bint may_not_pass
-    bint has_accumulator  # whether the accumulator for this ply is this position's
+    bint is_prepared  # whether `look_up_later` has done its work for this position
     MoveCode move  # the one being searched from here
     MoveCode excluded
     MoveCode killers[2]
     int16_t* continuation  # the continuation history for replies to `move`
+    int16_t* corrections[CORRECTION_KINDS]
     int pv_length
     MoveCode pv[MAX_PLY + 1]
     MoveCode moves[MAX_MOVES]

@@ -30,7 +30,7 @@ cdef int textbook_search(
     for index in range(count):
         move, frame.scores[index] = frame.moves[index], -index
         if style.ordering and is_noisy(position, move):
-            frame.scores[index] = victim_then_attacker(position, move)
+            frame.scores[index] = victim_then_attacker(frame, move)
     for index in range(count):
         move = take_best(frame, index, count) if style.ordering else frame.moves[index]
         if style.alpha_beta:

@@ -2,11 +2,9 @@
 
 from libc.string cimport memset
 
-from chesscore._bitboard cimport Position, occupancy, piece_attacks, piece_on, pieces_of
+from chesscore._bitboard cimport Position, occupancy, piece_attacks, pieces_of
 from chesscore._bits cimport (
     BISHOP,
-    FILE_A,
-    FILE_H,
     KING,
     KNIGHT,
     PAWN,
@@ -14,6 +12,7 @@ from chesscore._bits cimport (
     ROOK,
     Bitboard,
     MoveCode,
+    beside,
     contains,
     origin_of,
     pawn_step,
@@ -37,9 +36,7 @@ cdef inline void find_threats(Frame* frame) noexcept nogil:
         return
     cdef const Position* position = &frame.position
     cdef int them = position.turn ^ 1
-    cdef Bitboard pawns = pieces_of(position, PAWN, them)
-    cdef Bitboard beside = (pawns & ~FILE_A) >> 1 | (pawns & ~FILE_H) << 1
-    cdef Bitboard attacked = rotated(beside, pawn_step(them))
+    cdef Bitboard attacked = rotated(beside(pieces_of(position, PAWN, them)), pawn_step(them))
     frame.unsafe[<int>KNIGHT] = frame.unsafe[<int>BISHOP] = attacked
     attacked |= attacked_by(position, KNIGHT, them) | attacked_by(position, BISHOP, them)
     frame.unsafe[<int>ROOK] = attacked
@@ -56,5 +53,5 @@ cdef inline int exposure(const Frame* frame, MoveCode move) noexcept nogil:
 
 cdef inline int safety_gain(const Frame* frame, MoveCode move) noexcept nogil:
     """1 for escaping from a lesser piece's attack, and -1 for walking into one."""
-    cdef Bitboard unsafe = frame.unsafe[piece_on(&frame.position, origin_of(move))]
+    cdef Bitboard unsafe = frame.unsafe[mover(frame, move)]
     return <int>contains(unsafe, origin_of(move)) - <int>contains(unsafe, target_of(move))

@@ -15,8 +15,6 @@ from chesscore._bitboard cimport (
 from chesscore._bits cimport (
     BISHOP,
     BLACK,
-    FILE_A,
-    FILE_H,
     KING,
     KNIGHT,
     PAWN,
@@ -24,6 +22,7 @@ from chesscore._bits cimport (
     ROOK,
     WHITE,
     Bitboard,
+    beside,
     bit,
     contains,
     file_through,
@@ -43,10 +42,6 @@ cdef inline void add(FeatureSum* tally, int color, int feature, int count) noexc
 
 cdef inline Bitboard ahead(Bitboard squares, int color) noexcept nogil:
     return squares << 8 if color else squares >> 8
-
-
-cdef inline Bitboard beside(Bitboard squares) noexcept nogil:
-    return (squares & ~FILE_A) >> 1 | (squares & ~FILE_H) << 1
 
 
 cdef inline Bitboard all_ahead(Bitboard squares, int color) noexcept nogil:

@@ -4,17 +4,7 @@
 from libc.stdint cimport uint64_t
 
 from chesscore._bitboard cimport TABLES
-from chesscore._bits cimport (
-    BLACK,
-    FILE_A,
-    FILE_H,
-    WHITE,
-    Bitboard,
-    bit,
-    contains,
-    pop_lowest,
-    rarely,
-)
+from chesscore._bits cimport BLACK, WHITE, Bitboard, beside, bit, contains, pop_lowest, rarely
 from chesscore._machine.intrinsics cimport load_acquire, load_relaxed, store_relaxed, store_release
 
 cdef Bitboard LOST[64][2][64]  # by pawn, side to move and White's king
@@ -22,8 +12,8 @@ cdef uint64_t is_solved = False
 
 
 cdef inline Bitboard neighbours(Bitboard squares) noexcept nogil:
-    cdef Bitboard beside = (squares & ~FILE_H) << 1 | (squares & ~FILE_A) >> 1
-    return beside | (beside | squares) << 8 | (beside | squares) >> 8
+    cdef Bitboard row = beside(squares) | squares
+    return beside(squares) | row << 8 | row >> 8
 
 
 cdef inline Bitboard places_left(int pawn, int king) noexcept nogil:

@@ -9,7 +9,17 @@ from libc.stdint cimport int16_t, int32_t, int64_t
 from libc.string cimport memcpy
 
 from chesscore._bitboard cimport Position, occupancy, piece_on
-from chesscore._bits cimport KING, PAWN, Bitboard, contains, pop_lowest, several
+from chesscore._bits cimport (
+    KING,
+    PAWN,
+    Bitboard,
+    MoveCode,
+    contains,
+    origin_of,
+    pop_lowest,
+    several,
+    target_of,
+)
 from chesscore.search._network.layers cimport (
     CENTIPAWNS,
     INPUT_ONE,
@@ -39,10 +49,16 @@ cdef extern from * nogil:
         SHORT_LANES
 
 cdef enum:
-    SAFE_TERMS = 256  # this many of the output's terms cannot overflow 32 bits
+    SAFE_NEURONS = 128  # the output's terms for this many, on both sides, cannot overflow 32 bits
 
 cdef int16_t NOTHING[MAX_WIDTH]
 cdef Position EMPTY_BOARD
+
+
+cdef inline const shorts* row_of(
+    const Net* net, View view, bint own, int piece, int square
+) noexcept nogil:
+    return <shorts*>(net.rows + net.shape.width * row_for(view, own, piece, square))
 
 
 cdef inline const shorts* next_row(
@@ -52,9 +68,9 @@ cdef inline const shorts* next_row(
     if not squares[0]:
         return <shorts*>NOTHING
     cdef int square = pop_lowest(squares)
-    return <shorts*>(net.rows + net.shape.width * row_for(
-        view, contains(position.colors[color], square), piece_on(position, square), square
-    ))
+    return row_of(
+        net, view, contains(position.colors[color], square), piece_on(position, square), square
+    )
 
 
 cdef inline Bitboard changes(const Position* earlier, const Position* position) noexcept nogil:
@@ -131,31 +147,52 @@ cdef void update(
             refresh(net, cache, color, view, position, accumulator + start)
 
 
-cdef inline int32_t weigh(const int16_t* values, const int16_t* weights, int count) noexcept nogil:
+cdef void advance(
+    const Net* net, const Position* position, MoveCode move, int piece, int captured,
+    const int16_t* earlier_accumulator, int16_t* accumulator,
+) noexcept nogil:
+    cdef Py_ssize_t color, index, count = net.shape.width // SHORT_LANES
+    cdef const shorts* added[2]
+    cdef const shorts* removed[2]
+    cdef const shorts* taken[2]
+    cdef const shorts* before = <shorts*>earlier_accumulator
+    cdef shorts* after = <shorts*>accumulator
+    cdef View view
+    cdef shorts values
+    cdef bint own
+    for color in range(2):
+        view, own = view_of(&net.shape, position, color), color != position.turn
+        added[color] = row_of(net, view, own, piece, target_of(move))
+        removed[color] = row_of(net, view, own, piece, origin_of(move))
+        taken[color] = row_of(net, view, not own, captured or PAWN, target_of(move))
+    for index in range(count):
+        for color in range(2):
+            values = before[color * count + index] + added[color][index] - removed[color][index]
+            after[color * count + index] = values - taken[color][index] if captured else values
+
+
+cdef inline int32_t weighed(int16_t value, int16_t weight) noexcept nogil:
     """Written so that compilers see a 16-bit dot product, which is one instruction."""
-    cdef int32_t total = 0
-    cdef int16_t clipped, product
-    cdef int index
-    for index in range(count & -WIDTH_STEP):
-        clipped = max(values[index], <int16_t>0)
-        clipped = min(clipped, <int16_t>INPUT_ONE)
-        product = clipped * weights[index]
-        total += product * clipped
-    return total
+    cdef int16_t clipped = max(value, <int16_t>0)
+    clipped = min(clipped, <int16_t>INPUT_ONE)
+    return <int16_t>(clipped * weight) * clipped
 
 
 cdef int output(const Net* net, const Position* position, const int16_t* values) noexcept nogil:
-    cdef int stage = stage_of(position), width = net.shape.width, side, first
+    cdef Py_ssize_t stage = stage_of(position), width = net.shape.width, first, index
+    cdef const int16_t* ours = values + position.turn * width
+    cdef const int16_t* theirs = values + (position.turn ^ 1) * width
+    cdef const int16_t* weights = net.outputs + 2 * stage * width
     cdef int64_t total = <int64_t>net.output_biases[stage] * INPUT_ONE
-    for side in range(2):
-        for first from 0 <= first < width by SAFE_TERMS:
-            total += weigh(
-                values + (position.turn ^ side) * width + first,
-                net.outputs + (2 * stage + side) * width + first,
-                min(<int>SAFE_TERMS, width - first),
-            )
+    cdef int32_t our_part, their_part
+    for first from 0 <= first < width by SAFE_NEURONS:
+        our_part = their_part = 0
+        for index in range(min(<Py_ssize_t>SAFE_NEURONS, width - first) & -WIDTH_STEP):
+            our_part += weighed(ours[first + index], weights[first + index])
+            their_part += weighed(theirs[first + index], weights[width + first + index])
+        total += our_part + their_part
     return total * CENTIPAWNS // (INPUT_ONE * INPUT_ONE * OUTPUT_ONE)
 
 
-cdef Kernel KERNEL = Kernel(update, output)
+cdef Kernel KERNEL = Kernel(update, output, advance)
 ENTRY_POINT = PyCapsule_New(&KERNEL, "chesscore.search kernel", NULL)

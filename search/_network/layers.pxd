@@ -8,7 +8,7 @@
 from libc.stdint cimport int16_t, int32_t, uint8_t
 
 from chesscore._bitboard cimport Position, occupancy, pieces_of
-from chesscore._bits cimport KING, lowest, popcount
+from chesscore._bits cimport KING, MoveCode, lowest, popcount
 
 cdef enum:
     INPUTS = 2 * 6 * 64  # in each bucket
@@ -56,6 +56,11 @@ cdef struct Kernel:
     ) noexcept nogil
     int (*output)(
         const Net* net, const Position* position, const int16_t* accumulator
+    ) noexcept nogil
+    # The same as `update`, but quicker, after a plain move that keeps both sides' views.
+    void (*advance)(
+        const Net* net, const Position* position, MoveCode move, int piece, int captured,
+        const int16_t* earlier_accumulator, int16_t* accumulator,
     ) noexcept nogil
 
 
