@@ -61,8 +61,6 @@ def _move_bits(board: Board, move: Move) -> str:
         man = _bits(_origins(board), _DROP) + _bits(_TYPES, move.drop)
         return man + _bits(BB_ALL, move.to_square)
     origin, target = move.from_square, move.to_square
-    if board.is_castling(move):
-        target = Move.from_uci(board.uci(move, chess960=True)).to_square
     bits = _bits(_origins(board), origin) + _bits(_targets(board, origin), target)
     if _promotes(board, origin, target):
         bits += _bits(_TYPES, move.promotion or PAWN)
@@ -72,11 +70,10 @@ def _move_bits(board: Board, move: Move) -> str:
 def pack(board: Board, variation: Iterable[Move]) -> bytes:
     line, parts = board.copy(stack=False), []
     for move in variation:
-        if line.chess960 and line.is_castling(move):  # it may be spelled either way
-            move = Move.from_uci(line.uci(move, chess960=True))
-        if not line.is_legal(move):
+        to_rook = Move.from_uci(line.uci(move, chess960=True)) if line.is_castling(move) else move
+        if not line.is_legal(to_rook if line.chess960 else move):
             raise IllegalMoveError(f"illegal move {move} in position {line.fen()}")
-        parts.append(_move_bits(line, move))
+        parts.append(_move_bits(line, to_rook))
         line.push(move)
     bits = "".join(parts) + "1"
     return int(bits[::-1], 2).to_bytes((len(bits) + 7) // 8, "little")

@@ -184,12 +184,12 @@ def merge_info(known: InfoDict, update: InfoDict) -> None:
     if "score" in update:
         known.pop("lowerbound", None)
         known.pop("upperbound", None)
-    update = update.copy()
-    if "refutation" in update:
-        update["refutation"] = known.get("refutation", {}) | update["refutation"]
-    if "currline" in update:
-        update["currline"] = known.get("currline", {}) | update["currline"]
+    refutations, lines = known.get("refutation"), known.get("currline")
     known.update(update)
+    if refutations and "refutation" in update:
+        known["refutation"] = refutations | update["refutation"]
+    if lines and "currline" in update:
+        known["currline"] = lines | update["currline"]
 
 
 class Info(enum.IntFlag):
