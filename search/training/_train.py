@@ -33,8 +33,9 @@ KING_BUCKETS = {
     32: bytes(range(32)),
 }
 _ROUND_POSITIONS = 4_000_000  # read, shuffled and learnt between checkpoints
-_LARGEST_BATCH = 4096
-_FEWEST_BATCHES = 50
+# Each step passes over all the weights, so plenty of data is learnt faster in larger batches.
+_USUAL_BATCH, _LARGEST_BATCH = 4096, 16384
+_FEWEST_BATCHES, _PLENTY_OF_BATCHES = 50, 1000
 _DECAY_POSITIONS = 1_000_000  # a shorter epoch decays less
 _MOST_DECAY = 10
 _WARM_UP = 0.02
@@ -182,7 +183,8 @@ class _Course:
         positions = len(self.blocks.training) * self.blocks.size
         self._rounds_per_epoch = -(-positions // _ROUND_POSITIONS)
         self.round_count = self.epochs * self._rounds_per_epoch
-        self._batch = max(16, min(_LARGEST_BATCH, positions // _FEWEST_BATCHES))
+        wanted = max(_USUAL_BATCH, positions // _PLENTY_OF_BATCHES)
+        self._batch = max(16, min(wanted, _LARGEST_BATCH, positions // _FEWEST_BATCHES))
         self._decay = self.decay * self._batch / max(positions, _DECAY_POSITIONS)
         self._total = self.epochs * positions
         self._held_out = self.blocks.read(self.blocks.held_out)
