@@ -1,241 +1,13 @@
-# Principal-variation search and quiescence. Part of worker.pyx.
+# Principal-variation search. Part of worker.pyx.
 # Scores are for the side to move, and mean nothing once the context is aborted.
 # Nothing is pruned until a move has been found that avoids a sure loss, so no mate is false.
 
-from libc.math cimport log
-
-from chesscore._bitboard cimport Position, has_moves
-from chesscore._bits cimport KING, NULL_MOVE, PAWN, Bitboard, MoveCode, rarely, several
-from chesscore.search._alphabeta.table cimport (
-    AT_LEAST,
-    AT_MOST,
-    EXACT,
-    Entry,
-    bound_of,
-    probe,
-    remember,
-)
+from chesscore._bitboard cimport Position
+from chesscore._bits cimport NULL_MOVE, MoveCode, rarely
+from chesscore.search._alphabeta.table cimport AT_LEAST, AT_MOST, EXACT, Entry, bound_of
 
 cdef enum:
     MAX_TRIED = 32
-
-cdef int LATE_REDUCTION[64][64]  # by depth and move number
-
-
-cdef void fill_reductions() noexcept:
-    cdef int depth, number
-    for depth in range(1, 64):
-        for number in range(1, 64):
-            LATE_REDUCTION[depth][number] = <int>(
-                tuned.REDUCTION_BASE / 100.0
-                + log(depth) * log(number) * 100 / tuned.REDUCTION_DIVISOR
-            )
-
-
-cdef inline bint is_decisive(int score) noexcept nogil:
-    """Whether it is a mate or a tablebase's win, which nothing may prune or correct."""
-    return abs(score) >= DECISIVE
-
-
-cdef inline int shift_win(int score, int plies) noexcept nogil:
-    """The table counts wins from the position itself, and the search from the root."""
-    if is_decisive(score):
-        return score + plies if score > 0 else score - plies
-    return score
-
-
-cdef inline Entry look_up(const Context* context, const Frame* frame) noexcept nogil:
-    cdef Entry entry = probe(&context.table, frame.position.key)
-    entry.score = shift_win(entry.score, -frame.ply)
-    return entry
-
-
-cdef inline Entry look_up_later(Context* context, Frame* frame) noexcept nogil:
-    """The entry is still on its way from memory, so the network costs little now."""
-    if not frame.is_prepared:
-        frame.is_prepared = True
-        find_corrections(context, frame)
-        if context.net:
-            update_accumulator(context, frame)
-            if not frame.in_check:
-                frame.raw_evaluation = consult_network(context, frame)
-    return look_up(context, frame)
-
-
-cdef inline void store(
-    const Context* context, const Frame* frame, MoveCode move, int score, int depth, int bound
-) noexcept nogil:
-    remember(
-        &context.table,
-        frame.position.key,
-        Entry(move, shift_win(score, frame.ply), frame.raw_evaluation, depth, bound),
-    )
-
-
-cdef inline bint settles(Entry entry, int threshold) noexcept nogil:
-    """Whether the stored bound says on which side of the threshold the score lies."""
-    return bound_of(entry) & (AT_LEAST if entry.score >= threshold else AT_MOST) != 0
-
-
-cdef inline bint cuts_off(
-    const Context* context, const Frame* frame, Entry entry, int depth, int beta
-) noexcept nogil:
-    # The key ignores the half-move clock, so stored scores go stale as it nears 100.
-    return (
-        entry.depth >= depth
-        and settles(entry, beta)
-        and frame.position.halfmove_clock < 90
-        and tuned.USE_TABLE_CUTOFFS
-    )
-
-
-cdef inline int estimate(Context* context, Frame* frame, Entry entry) noexcept nogil:
-    """Sets the frame's static evaluation, and returns it as corrected by any stored score."""
-    if frame.in_check:
-        frame.evaluation = frame.raw_evaluation = NO_SCORE
-        return -INFINITE
-    if not context.net:
-        frame.raw_evaluation = entry.evaluation
-        if not bound_of(entry):
-            frame.raw_evaluation = evaluate_frame(context, frame)
-    frame.evaluation = corrected(context, frame, frame.raw_evaluation)
-    if settles(entry, frame.evaluation) and not is_decisive(entry.score):
-        return entry.score
-    return frame.evaluation
-
-
-cdef inline Bitboard non_pawn_material(const Position* position) noexcept nogil:
-    """The mover's pieces other than pawns and the king."""
-    return position.colors[position.turn] & ~(
-        position.pieces[<int>PAWN] | position.pieces[<int>KING]
-    )
-
-
-cdef inline bint is_stalemate(const Frame* frame) noexcept nogil:
-    """Only looked for near the root or with few pieces: elsewhere it is too rare to pay for."""
-    if frame.in_check or frame.ply > 2 and several(non_pawn_material(&frame.position)):
-        return False
-    return not has_moves(&frame.position)
-
-
-cdef int quiesce(Context* context, Frame* frame, int alpha, int beta) noexcept nogil:
-    """Plays out captures and check evasions, so that only calm positions are evaluated."""
-    cdef const Position* position = &frame.position
-    if must_stop(context) or is_drawn(context, frame, frame.ply) or is_stalemate(frame):
-        return 0
-    if frame.ply >= MAX_PLY:
-        return 0
-    context.selective_depth = max(context.selective_depth, frame.ply)
-    cdef Entry entry = look_up_later(context, frame)
-    if beta - alpha == 1 and cuts_off(context, frame, entry, 0, beta):
-        return entry.score
-    cdef int best = estimate(context, frame, entry), score
-    if context.aborted:
-        return 0
-    if best >= beta:
-        if not bound_of(entry):
-            store(context, frame, NULL_MOVE, best, 0, AT_LEAST)
-        return best
-    alpha = max(alpha, best)
-
-    if frame.in_check:
-        find_threats(frame)
-    cdef Picker picker = new_picker(entry.move, frame.in_check)
-    cdef MoveCode move, best_move = NULL_MOVE
-    while True:
-        move = next_move(context, frame, &picker)
-        if move == NULL_MOVE or picker.stage == BAD_NOISY and best > -DECISIVE:
-            break
-        if not frame.in_check and tuned.USE_FUTILITY:
-            # Delta pruning: even a free capture would not be enough.
-            score = frame.evaluation + material_gain(frame, move) + tuned.DELTA_MARGIN
-            if score <= alpha and not is_checking(frame, move):
-                best = max(best, score)
-                continue
-        enter(context, frame, move)
-        score = -quiesce(context, frame + 1, -beta, -alpha)
-        if context.aborted:
-            return 0
-        best = max(best, score)
-        if score > alpha:
-            alpha, best_move = score, move
-            extend_pv(frame, move)
-            if score >= beta:
-                break
-        if best > -DECISIVE:
-            picker.wants_quiets = False
-    if best == -INFINITE:
-        return frame.ply - MATE
-    store(context, frame, best_move, best, 0, AT_LEAST if best >= beta else AT_MOST)
-    return best
-
-
-cdef inline int cut_before_moving(
-    Context* context, Frame* frame, int guess, int beta, int depth, bint improving
-) noexcept nogil:
-    """A score if the position is so lopsided that no move need be searched, else NO_SCORE."""
-    cdef bint has_pieces = several(non_pawn_material(&frame.position))
-    cdef int score
-    # Reverse futility: this far ahead near the horizon, the lead will hold.
-    if depth <= tuned.REVERSE_FUTILITY_DEPTH and tuned.USE_FUTILITY:
-        score = guess - tuned.REVERSE_FUTILITY_MARGIN * (depth - improving)
-        score -= tuned.REVERSE_FUTILITY_BASE
-        if score >= beta and not is_stalemate(frame):
-            return (guess + beta) // 2
-
-    # Razoring: this far behind, only a capture could help. With few pieces, quiet moves decide.
-    if depth <= tuned.RAZOR_DEPTH and has_pieces and tuned.USE_FUTILITY:
-        score = guess + tuned.RAZOR_MARGIN * depth
-        if score < beta:
-            score = quiesce(context, frame, beta - 1, beta)
-        if score < beta:
-            return score
-
-    # Null move: if passing keeps the lead, a real move will. Not with only pawns (zugzwang).
-    if guess < beta or depth < tuned.NULL_MOVE_DEPTH or frame[-1].move == NULL_MOVE:
-        return NO_SCORE
-    if not non_pawn_material(&frame.position) or frame.may_not_pass:
-        return NO_SCORE
-    if not tuned.USE_NULL_MOVES:
-        return NO_SCORE
-    depth -= tuned.NULL_MOVE_REDUCTION + depth // tuned.NULL_MOVE_DEPTH_PER_PLY
-    depth -= min(tuned.NULL_MOVE_LEAD_PLIES, (guess - beta) // tuned.NULL_MOVE_LEAD)
-    enter(context, frame, NULL_MOVE)
-    score = -search(context, frame + 1, -beta, 1 - beta, depth, False)
-    # With one piece zugzwang is still common, so a real move must do as well.
-    if score >= beta and depth > 0 and not has_pieces:
-        frame.may_not_pass = True
-        score = search(context, frame, beta - 1, beta, depth + 1, False)
-        frame.may_not_pass = False
-    if score < beta:
-        return NO_SCORE
-    return beta if is_decisive(score) else score
-
-
-cdef inline bint is_hopeless(
-    Context* context, const Frame* frame, MoveCode move, int alpha, int depth, int reduction
-) noexcept nogil:
-    """Whether a move near the horizon is too unpromising to search."""
-    cdef const Position* position = &frame.position
-    cdef bint noisy = is_noisy(position, move)
-    cdef int reduced = max(0, depth - reduction)
-    # Futility: a quiet move does not make up this much ground.
-    if not noisy and reduced <= tuned.FUTILITY_DEPTH and not frame.in_check and tuned.USE_FUTILITY:
-        if frame.evaluation + tuned.FUTILITY_BASE + tuned.FUTILITY_MARGIN * reduced <= alpha:
-            return not is_checking(frame, move)
-    # The move has a poor record in positions like this one.
-    if not noisy and depth <= tuned.BAD_HISTORY_DEPTH and tuned.USE_LATE_MOVE_PRUNING:
-        if quiet_history(context, frame, move) < -tuned.BAD_HISTORY * depth:
-            return not is_checking(frame, move)
-    # The move loses more material than the remaining plies could justify.
-    cdef int allowed = (
-        tuned.SEE_NOISY_MARGIN * depth if noisy
-        else tuned.SEE_QUIET_MARGIN * reduced * reduced + tuned.SEE_QUIET_BASE
-    )
-    return (
-        (depth if noisy else reduced) <= tuned.SEE_DEPTH and tuned.USE_SEE_PRUNING
-        and not see_at_least(frame, move, -allowed) and not is_checking(frame, move)
-    )
 
 
 cdef inline int search_child(
@@ -292,7 +64,7 @@ cdef int search(
     if whole and not on_pv and cuts_off(context, frame, entry, depth, beta):
         return entry.score
     cdef int guess = estimate(context, frame, entry), score
-    cdef bint improving = frame.evaluation > frame[-2].evaluation
+    cdef bint improving = frame.evaluation > frame[-4 if frame[-2].in_check else -2].evaluation
 
     # Tablebases: a draw is final. A win or a loss is only a bound, since there may be a mate.
     cdef int known = tablebase_score(context, frame) if whole else NO_SCORE
@@ -306,10 +78,16 @@ cdef int search(
             ceiling = known
 
     frame[1].killers[0] = frame[1].killers[1] = NULL_MOVE
+    frame[1].cutoffs_below = 0
     if whole and not on_pv and not frame.in_check and not is_decisive(beta):
         score = cut_before_moving(context, frame, guess, beta, depth, improving)
+        if score == NO_SCORE:
+            score = cut_by_capture(context, frame, entry, beta, depth, expects_cut)
         if score != NO_SCORE or context.aborted:
             return score
+    if whole and not on_pv and is_far_above(entry, beta, depth):
+        return beta + tuned.FAR_ABOVE_MARGIN
+    improving |= frame.evaluation >= beta + tuned.IMPROVING_LEAD
 
     # With no table move the ordering will be poor: a shallower search finds one more cheaply.
     if depth >= tuned.NO_TABLE_MOVE_DEPTH and entry.move == NULL_MOVE and (on_pv or expects_cut):
@@ -319,9 +97,10 @@ cdef int search(
     cdef Picker picker = new_picker(entry.move, True)
     cdef MoveCode tried[MAX_TRIED]
     cdef MoveCode move, best_move = NULL_MOVE
-    cdef int number = 0, tried_count = 0, extension, reduction, threshold
+    cdef int number = 0, tried_count = 0, extension, reduction, threshold, surprise
     cdef int late_number = (tuned.LATE_MOVE_BASE + depth * depth) // (2 - improving)
     cdef bint quiet, may_extend = frame.ply < 2 * context.root_depth
+    cdef bint has_noisy_table_move = entry.move != NULL_MOVE and is_noisy(position, entry.move)
     while True:
         move = next_move(context, frame, &picker)
         if move == NULL_MOVE:
@@ -330,9 +109,7 @@ cdef int search(
             continue
         number += 1
         quiet = not is_noisy(position, move)
-        reduction = LATE_REDUCTION[min(depth, 63)][min(number, 63)]
-        if quiet:
-            reduction -= quiet_history(context, frame, move) // tuned.HISTORY_PER_PLY
+        reduction = reduction_by_record(context, frame, move, depth, number)
 
         if best > -DECISIVE and non_pawn_material(position):
             # Late-move pruning: this many moves in, the remaining quiet ones rarely matter.
@@ -359,7 +136,7 @@ cdef int search(
             elif threshold >= beta and tuned.USE_REDUCTIONS:  # two moves beat beta
                 return threshold
             elif (entry.score >= beta or expects_cut) and tuned.USE_REDUCTIONS:
-                extension = -1  # another move is likely to do as well
+                extension = -2  # another move is likely to do as well
 
         enter(context, frame, move)
         # Check extension: forcing lines are cheap to follow and costly to cut short.
@@ -369,12 +146,19 @@ cdef int search(
             )
 
         # Late-move reductions: moves ordered late get a shallow look first.
-        if depth >= 2 and number > 1 + on_pv and tuned.USE_REDUCTIONS and (
-            quiet or picker.stage == BAD_NOISY
-        ):
-            reduction += expects_cut + (not improving) - on_pv - frame[1].in_check - (not quiet)
-            reduction += entry.move != NULL_MOVE and is_noisy(position, entry.move)
-            reduction = min(reduction - (picker.stage < QUIET), depth - 2)
+        if depth >= 2 and number > 1 + on_pv and tuned.USE_REDUCTIONS:
+            reduction += (
+                tuned.MORE_IF_CUT_EXPECTED * expects_cut
+                + tuned.MORE_IF_NOT_IMPROVING * (not improving)
+                + tuned.MORE_IF_NOISY_TABLE_MOVE * has_noisy_table_move
+                + tuned.MORE_IF_OFTEN_REFUTED * (frame.cutoffs_below >= tuned.OFTEN_REFUTED)
+                - tuned.LESS_ON_PV * on_pv
+                - tuned.LESS_IF_CHECK * frame[1].in_check
+                - tuned.LESS_IF_NOISY * (not quiet)
+                - tuned.LESS_IF_ORDERED_EARLY * (picker.stage < QUIET)
+                - tuned.LESS_ALWAYS
+            )
+            reduction = min(reduction // PLY, depth - 2)
         else:
             reduction = 0
         score = search_child(
@@ -388,7 +172,10 @@ cdef int search(
             if on_pv:
                 extend_pv(frame, move)
             if score >= beta:
-                learn_from_cutoff(context, frame, move, tried, tried_count, depth)
+                frame[-1].cutoffs_below += 1
+                # A cutoff teaches more if it was not expected, or if it came by a wide margin.
+                surprise = (frame.evaluation <= beta) + (score > beta + tuned.SURPRISE_MARGIN)
+                learn_from_cutoff(context, frame, move, tried, tried_count, depth + surprise)
                 break
             # With one good move in hand, the rest get a shallower look.
             if tuned.SHALLOWER_FROM_DEPTH <= depth <= tuned.SHALLOWER_TO_DEPTH:

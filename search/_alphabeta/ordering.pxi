@@ -166,10 +166,11 @@ cdef void learn_from_cutoff(
 ) noexcept nogil:
     cdef int bonus = history_bonus(depth), index
     cdef bint quiet = not is_noisy(&frame.position, best)
+    cdef int malus = bonus * tuned.HISTORY_MALUS // 100
     update_histories(context, frame, best, bonus)
     for index in range(count):
         if quiet or is_noisy(&frame.position, tried[index]):
-            update_histories(context, frame, tried[index], -bonus)
+            update_histories(context, frame, tried[index], -malus)
     if quiet and tuned.USE_KILLERS:
         note_killer(frame, best)
 
@@ -216,8 +217,11 @@ cdef inline void list_quiets(Context* context, Frame* frame, Picker* picker) noe
     for index in range(list_moves(&frame.position, moves)):
         move = moves[index]
         frame.moves[picker.end] = move
-        frame.scores[picker.end] = quiet_history(context, frame, move)
-        frame.scores[picker.end] += tuned.SAFETY_APPEAL * safety_gain(frame, move)
+        frame.scores[picker.end] = (
+            quiet_history(context, frame, move)
+            + tuned.SAFETY_APPEAL * safety_gain(frame, move)
+            + tuned.SAFE_CHECK_APPEAL * is_safe_check(frame, move)
+        )
         picker.end += not is_noisy(&frame.position, move) and (
             (move != picker.table_move) & (move != frame.killers[0]) & (move != frame.killers[1])
         )

@@ -4,6 +4,7 @@ from libc.stdint cimport UINT64_MAX, uint64_t
 from libc.string cimport memcpy
 
 from chesscore._bits cimport NULL_MOVE, MoveCode
+from chesscore._checks cimport is_check
 
 
 cdef void accept_proof(Root* root, const Frame* frame, int index, int score) noexcept nogil:
@@ -31,7 +32,7 @@ cdef void prove_mates(
                 continue
             if moves > 1 and proof_must_wait(context):
                 break
-            if moves == 1 and not is_checking(frame, line.moves[0]):
+            if moves == 1 and not is_check(&frame.position, &frame.checks, line.moves[0]):
                 line.no_mate_within = 1
                 continue
             enter(context, frame, line.moves[0])

@@ -27,7 +27,15 @@ cdef struct Plan:
     uint64_t enough_nodes
     PyObject* is_enough  # a function of the depth, or NULL
 
+# How the best line has behaved from one iteration to the next.
+cdef struct Trend:
+    MoveCode move
+    int steady_for  # iterations
+    int average  # of the recent scores
+    int fall  # of the last score from that
+
 cdef struct Root:
+    Trend trend
     int count
     int proven  # lines whose shortest mate is known, which come first
     uint64_t proof_nodes
@@ -58,6 +66,7 @@ cdef void begin_search(Context* context, Root* root) noexcept nogil:
     context.next_poll = min(context.signals.node_limit, <uint64_t>POLL_NODES)
     context.table.age += AGE_STEP
 
+    root.trend.move = NULL_MOVE
     find_threats(frame)
     cdef MoveCode move = look_up(context, frame).move if context.table.slots else NULL_MOVE
     cdef Picker picker = new_picker(move, True)
@@ -88,6 +97,7 @@ cdef int search_root(
     cdef uint64_t nodes_before
     cdef MoveCode move
     cdef RootMove* line
+    frame.cutoffs_below = frame[1].cutoffs_below = 0
     for index in range(place, root.count):
         line, nodes_before = &root.lines[index], context.nodes
         move, reduction = line.moves[0], 0
@@ -96,7 +106,8 @@ cdef int search_root(
         enter(context, frame, move)
         if depth >= 3 and index - place >= 3 and tuned.USE_REDUCTIONS:
             if not is_noisy(&frame.position, move) and not frame[1].in_check:
-                reduction = min(depth - 2, LATE_REDUCTION[min(depth, 63)][min(index, 63)] - 1)
+                reduction = reduction_by_record(context, frame, move, depth, index)
+                reduction = min((reduction - tuned.LESS_AT_ROOT) // PLY, depth - 2)
         score = search_child(
             context, frame, alpha, beta, depth - 1 + (
                 frame[1].in_check and tuned.USE_CHECK_EXTENSION
@@ -109,11 +120,12 @@ cdef int search_root(
         if score > alpha:
             alpha = score
             extend_pv(frame, move)
-            line.score, line.depth, line.failed_high = score, depth, score >= beta
+            line.score, line.depth, line.failed_high = score, context.root_depth, score >= beta
             if score < beta or is_decisive(score):  # a cutoff leaves no line, so the last one stays
                 line.length = frame.pv_length
                 memcpy(line.moves, frame.pv, frame.pv_length * sizeof(MoveCode))
             promote(root, index, place)
+            update_histories(context, frame, move, history_bonus(depth))
             if score >= beta:
                 break
     return best
@@ -122,15 +134,18 @@ cdef int search_root(
 cdef void search_line(Context* context, Root* root, int place, int depth) noexcept nogil:
     """Aspiration: starts with a narrow window round the last score, and widens it on a miss."""
     cdef int window = tuned.ASPIRATION_WINDOW, alpha = -INFINITE, beta = INFINITE
-    cdef int score = root.lines[place].score
+    cdef int score = root.lines[place].score, shallower = 0
     if depth >= tuned.ASPIRATION_DEPTH and not is_decisive(score) and tuned.USE_ASPIRATION:
         alpha, beta = score - window, score + window
     while not context.aborted:
-        score = search_root(context, root, place, alpha, beta, depth)
+        score = search_root(context, root, place, alpha, beta, max(1, depth - shallower))
         window *= 2
         if score <= alpha:
+            shallower = 0
             alpha = -INFINITE if is_decisive(score) else max(score - window, -<int>INFINITE)
         elif score >= beta:
+            # A move that is better than expected needs less checking than one that is worse.
+            shallower += shallower < tuned.RETRY_PLIES and not is_decisive(score)
             beta = INFINITE if is_decisive(score) else min(score + window, <int>INFINITE)
         else:
             return
@@ -169,12 +184,6 @@ cdef void deepen(Context* context, Root* root, int depth, int line_count) noexce
         promote(root, place, better)
 
 
-cdef int time_percentage(const Context* context, const Root* root) noexcept nogil:
-    """The more of the effort the best move has drawn, the less likely it is to change."""
-    cdef double doubt = 1 - root.lines[0].nodes / max(1.0, <double>context.nodes)
-    return <int>(tuned.TIME_BASE + tuned.TIME_DOUBT * doubt)
-
-
 cdef bint python_has_enough(Context* context, PyObject* is_enough, int depth) noexcept with gil:
     try:
         return (<object>is_enough)(depth)
@@ -191,6 +200,7 @@ cdef void iterate(Context* context, Root* root, Plan plan) noexcept nogil:
         deepen(context, root, depth, plan.line_count)
         if context.aborted or context.nodes >= plan.enough_nodes:
             return
+        follow_trend(root)
         look_for_mates(context, root, plan, depth)
         if plan.is_enough and python_has_enough(context, plan.is_enough, depth):
             return

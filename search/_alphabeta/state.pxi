@@ -5,6 +5,7 @@ from libc.stdint cimport int16_t, uint64_t, uint8_t
 
 from chesscore._bitboard cimport MAX_MOVES, Position
 from chesscore._bits cimport Bitboard, MoveCode
+from chesscore._checks cimport Checks
 from chesscore.search._alphabeta.stopper cimport Signals
 from chesscore.search._alphabeta.table cimport TranspositionTable
 from chesscore.search._classical.evaluator cimport PAWN_CACHE_SIZE, Model, Pair, PawnEntry
@@ -37,6 +38,8 @@ cdef struct Frame:
     int evaluation  # with its correction
     Bitboard threats  # the squares that the opponent attacks
     Bitboard unsafe[7]  # by type: those that a lesser piece attacks
+    Checks checks  # that the mover could give
+    int cutoffs_below  # by the children of this node and of its siblings
     int piece  # that made `move`, as 7 * colour + type
     bint in_check
     bint may_not_pass
@@ -45,7 +48,7 @@ cdef struct Frame:
     MoveCode excluded
     MoveCode killers[2]
     int16_t* continuation  # the continuation history for replies to `move`
-    int16_t* corrections[CORRECTION_KINDS]
+    int16_t* corrections[CORRECTION_KINDS]  # this position's entries in that history
     int pv_length
     MoveCode pv[MAX_PLY + 1]
     MoveCode moves[MAX_MOVES]

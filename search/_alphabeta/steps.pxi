@@ -3,29 +3,14 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from chesscore._bitboard cimport (
-    TABLES,
-    Position,
-    attackers_of,
-    has_moves,
-    occupancy,
-    piece_on,
-    pieces_of,
-    snipers_of,
-)
+from chesscore._bitboard cimport Position, attackers_of, has_moves, occupancy, piece_on, pieces_of
 from chesscore._bits cimport (
-    BISHOP,
     KING,
-    KNIGHT,
     NULL_MOVE,
-    PAWN,
     PLAIN,
-    QUEEN,
-    ROOK,
     Bitboard,
     MoveCode,
     bit,
-    contains,
     kind_of,
     lowest,
     origin_of,
@@ -34,7 +19,7 @@ from chesscore._bits cimport (
     target_of,
 )
 from chesscore._machine.intrinsics cimport prefetch
-from chesscore._position cimport ZOBRIST, gives_check, make_move, make_null_move
+from chesscore._position cimport ZOBRIST, make_move, make_null_move
 from chesscore._status cimport is_dead_material
 from chesscore.search._alphabeta.table cimport bucket_for
 from chesscore.search._classical.evaluator cimport placement_change
@@ -92,22 +77,6 @@ cdef inline void enter(Context* context, Frame* frame, MoveCode move) noexcept n
 cdef inline bint is_in_check(const Position* position) noexcept nogil:
     cdef int king = lowest(pieces_of(position, KING, position.turn))
     return attackers_of(position, position.turn ^ 1, king, occupancy(position)) != 0
-
-
-cdef inline bint is_checking(const Frame* frame, MoveCode move) noexcept nogil:
-    """Only a special move, or one that may uncover a slider, has to be made to tell."""
-    cdef const Position* position = &frame.position
-    cdef int us = position.turn, king = lowest(pieces_of(position, KING, us ^ 1))
-    cdef Bitboard aligned = TABLES.line[king][origin_of(move)] & snipers_of(position, us, king)
-    cdef Bitboard reach[7]
-    if kind_of(move) != PLAIN or aligned:
-        return gives_check(position, move)
-    reach[<int>PAWN], reach[<int>KNIGHT] = TABLES.pawn[us ^ 1][king], TABLES.knight[king]
-    reach[<int>BISHOP], reach[<int>ROOK] = TABLES.diagonals[king], TABLES.straights[king]
-    reach[<int>QUEEN], reach[<int>KING] = reach[<int>BISHOP] | reach[<int>ROOK], 0
-    return contains(reach[mover(frame, move)], target_of(move)) & (
-        TABLES.between[king][target_of(move)] & occupancy(position) == 0
-    )
 
 
 cdef inline bint is_drawn(const Context* context, const Frame* frame, int horizon) noexcept nogil:

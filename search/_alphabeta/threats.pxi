@@ -1,4 +1,4 @@
-# The squares that the opponent attacks, for ordering quiet moves. Part of worker.pyx.
+# What each side threatens, for ordering and pruning moves. Part of worker.pyx.
 
 from libc.string cimport memset
 
@@ -20,6 +20,7 @@ from chesscore._bits cimport (
     rotated,
     target_of,
 )
+from chesscore._checks cimport find_checks
 
 
 cdef inline Bitboard attacked_by(const Position* position, int piece, int color) noexcept nogil:
@@ -30,6 +31,7 @@ cdef inline Bitboard attacked_by(const Position* position, int piece, int color)
 
 
 cdef inline void find_threats(Frame* frame) noexcept nogil:
+    frame.checks = find_checks(&frame.position)
     if not tuned.USE_THREATS:
         memset(frame.unsafe, 0, sizeof(frame.unsafe))
         frame.threats = 0
@@ -44,6 +46,20 @@ cdef inline void find_threats(Frame* frame) noexcept nogil:
     frame.unsafe[<int>QUEEN] = attacked
     attacked |= attacked_by(position, QUEEN, them) | attacked_by(position, KING, them)
     frame.threats = attacked
+
+
+cdef inline bint has_hanging_piece(Frame* frame) noexcept nogil:
+    """Whether a lesser piece attacks one of the mover's."""
+    cdef Bitboard hanging = 0
+    cdef int piece
+    find_threats(frame)
+    for piece in range(KNIGHT, QUEEN + 1):
+        hanging |= frame.unsafe[piece] & pieces_of(&frame.position, piece, frame.position.turn)
+    return hanging != 0
+
+
+cdef inline bint is_safe_check(const Frame* frame, MoveCode move) noexcept nogil:
+    return contains(frame.checks.squares[mover(frame, move)] & ~frame.threats, target_of(move))
 
 
 cdef inline int exposure(const Frame* frame, MoveCode move) noexcept nogil:

@@ -41,9 +41,13 @@ include "threats.pxi"
 include "ordering.pxi"
 include "correction.pxi"
 include "tablebases.pxi"
+include "estimates.pxi"
+include "quiescence.pxi"
+include "pruning.pxi"
 include "negamax.pxi"
 include "mates.pxi"
 include "root.pxi"
+include "pace.pxi"
 include "proofs.pxi"
 include "textbook.pxi"
 include "selfplay.pxi"
@@ -262,7 +266,7 @@ cdef class Worker:
     @property
     def time_share(self):
         """The share of a typical move's time after which no further iteration is worth starting."""
-        return time_percentage(self.context, self.root) / 100.0
+        return time_share(self.context, self.root)
 
     @property
     def nodes(self):

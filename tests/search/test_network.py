@@ -76,6 +76,7 @@ def test_updating_gives_what_starting_afresh_does(kernel, path, switch_off):
     network, rng = search.Network.load(path), random.Random(5)
     layers = Layers(network.width, network.king_buckets, network._weights, network_kernel(kernel))
     boards = [Board(KIWIPETE), Board("r3k3/1P6/8/8/3p4/8/4P1p1/4K2R w Kq")]
+    boards.append(Board("1r3kr1/8/8/8/8/8/8/1RK4R w HBgb", chess960=True))
     for _ in rounds(2):
         boards += [board.copy() for board in random_game(rng, 60) if board.legal_moves][::12]
     for board in boards:

@@ -5,8 +5,9 @@ import tracemalloc
 import pytest
 from support import KIWIPETE, arbitrary_boards, ctrl_c_after, data_file, random_game, rounds
 
-from chesscore import Board, IllegalMoveError, Move, search
+from chesscore import STARTING_FEN, Board, IllegalMoveError, Move, search
 from chesscore.search import Cp, Mate, Searcher
+from chesscore.search._alphabeta.stopper import Stopper
 from chesscore.search._problems import read_problems
 from chesscore.search._request import Limits
 
@@ -166,6 +167,20 @@ def test_bad_limits(limit):
 @pytest.mark.parametrize("limit", [{"time": 0}, {"time": 0.02}, {"clock": 0}, {"clock": 0.5}])
 def test_time_limits_end_the_search_with_a_legal_move(limit):
     assert Searcher().search(Board(KIWIPETE), **limit).move in Board(KIWIPETE).legal_moves
+
+
+def time_shares(board):
+    """After each iteration."""
+    worker, shares = Searcher()._workers[0], []
+    worker.prepare(board, board.legal_moves, Stopper(), False)
+    worker.iterate(1, 10, 1, lambda _: shares.append(worker.time_share))
+    return shares
+
+
+def test_an_obvious_move_gets_less_time_the_longer_it_stays_best():
+    free_queen = time_shares(after(STARTING_FEN, "e2e4 e7e5 g1f3 d8h4"))
+    assert free_queen[-1] < 0.75 * free_queen[0]
+    assert sum(free_queen) < sum(time_shares(Board()))
 
 
 def test_a_plan_never_spends_the_whole_clock():

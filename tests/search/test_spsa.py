@@ -112,7 +112,7 @@ def test_the_tuning_build_searches_alike_until_an_option_is_set():
     with engine.SimpleEngine.popen_uci([installed_script("chesscore-uci"), "tuning"]) as program:
         assert nodes(program) == search.Searcher().search(board, depth=8).nodes
         usual = nodes(program)
-        program.configure({"Evaluation": "network", "REDUCTION_DIVISOR": 400})
+        program.configure({"Evaluation": "network", "REDUCTION_SLOPE": 20})
         assert nodes(program) > usual
 
 
