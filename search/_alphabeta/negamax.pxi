@@ -81,8 +81,6 @@ cdef int search(
     frame[1].cutoffs_below = 0
     if whole and not on_pv and not frame.in_check and not is_decisive(beta):
         score = cut_before_moving(context, frame, guess, beta, depth, improving)
-        if score == NO_SCORE:
-            score = cut_by_capture(context, frame, entry, beta, depth, expects_cut)
         if score != NO_SCORE or context.aborted:
             return score
     if whole and not on_pv and is_far_above(entry, beta, depth):

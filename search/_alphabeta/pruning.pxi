@@ -66,32 +66,6 @@ cdef inline int cut_before_moving(
     return beta if is_decisive(score) else score
 
 
-cdef inline int cut_by_capture(
-    Context* context, Frame* frame, Entry entry, int beta, int depth, bint expects_cut
-) noexcept nogil:
-    """ProbCut: a capture that a shallow search puts far above beta will beat it in a deep one."""
-    cdef int bar = beta + tuned.PROBCUT_MARGIN, shallow = depth - tuned.PROBCUT_REDUCTION, score
-    if depth < tuned.PROBCUT_DEPTH or is_decisive(bar) or not tuned.USE_PROBCUT:
-        return NO_SCORE
-    if bound_of(entry) and entry.depth > shallow and entry.score < bar:
-        return NO_SCORE
-    cdef Picker picker = new_picker(entry.move, False)
-    cdef MoveCode move
-    while True:
-        move = next_move(context, frame, &picker)
-        if move == NULL_MOVE or picker.stage == BAD_NOISY or context.aborted:
-            return NO_SCORE
-        if not see_at_least(frame, move, bar - frame.evaluation):
-            continue
-        enter(context, frame, move)
-        score = -quiesce(context, frame + 1, -bar, 1 - bar)
-        if score >= bar and shallow > 0:
-            score = -search(context, frame + 1, -bar, 1 - bar, shallow, not expects_cut)
-        if score >= bar and not context.aborted:
-            store(context, frame, move, score, max(0, shallow) + 1, AT_LEAST)
-            return score if is_decisive(score) else score - tuned.PROBCUT_MARGIN
-
-
 cdef inline bint is_far_above(Entry entry, int beta, int depth) noexcept nogil:
     """Whether a search that was nearly as deep beat beta by so much that this one will too."""
     return (

@@ -21,14 +21,14 @@ class _Handicap:
 
 _HANDICAPS = [
     _Handicap(depth=1, lines=256, blur=300),
-    _Handicap(depth=1, lines=256, blur=130),
-    _Handicap(depth=1, lines=8, blur=55),
-    _Handicap(depth=2, lines=4, blur=30),
-    _Handicap(depth=4, lines=3, blur=15),
-    _Handicap(nodes=3_000),
-    _Handicap(nodes=10_000),
-    _Handicap(nodes=35_000),
-    _Handicap(nodes=150_000),
+    _Handicap(depth=1, lines=256, blur=145),
+    _Handicap(depth=1, lines=8, blur=90),
+    _Handicap(depth=2, lines=4, blur=47),
+    _Handicap(depth=4, lines=3, blur=40),
+    _Handicap(nodes=1_400),
+    _Handicap(nodes=4_300),
+    _Handicap(nodes=16_000),
+    _Handicap(nodes=72_000),
     _Handicap(),
 ]
 MAX_LEVEL = len(_HANDICAPS)
