@@ -51,9 +51,7 @@ cdef inline bint settles(Entry entry, int threshold) noexcept nogil:
     return bound_of(entry) & (AT_LEAST if entry.score >= threshold else AT_MOST) != 0
 
 
-cdef inline bint cuts_off(
-    const Context* context, const Frame* frame, Entry entry, int depth, int beta
-) noexcept nogil:
+cdef inline bint cuts_off(const Frame* frame, Entry entry, int depth, int beta) noexcept nogil:
     # The key ignores the half-move clock, so stored scores go stale as it nears 100.
     return (
         entry.depth >= depth

@@ -61,7 +61,7 @@ cdef int search(
         return alpha
 
     cdef Entry entry = look_up_later(context, frame)
-    if whole and not on_pv and cuts_off(context, frame, entry, depth, beta):
+    if whole and not on_pv and cuts_off(frame, entry, depth, beta):
         return entry.score
     cdef int guess = estimate(context, frame, entry), score
     cdef bint improving = frame.evaluation > frame[-4 if frame[-2].in_check else -2].evaluation
@@ -83,7 +83,7 @@ cdef int search(
         score = cut_before_moving(context, frame, guess, beta, depth, improving)
         if score != NO_SCORE or context.aborted:
             return score
-    if whole and not on_pv and is_far_above(entry, beta, depth):
+    if whole and not on_pv and is_far_above(frame, entry, beta, depth):
         return beta + tuned.FAR_ABOVE_MARGIN
     improving |= frame.evaluation >= beta + tuned.IMPROVING_LEAD
 

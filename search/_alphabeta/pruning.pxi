@@ -5,7 +5,7 @@ from libc.math cimport log
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport NULL_MOVE, MoveCode, several
 from chesscore._checks cimport is_check
-from chesscore.search._alphabeta.table cimport AT_LEAST, Entry, bound_of
+from chesscore.search._alphabeta.table cimport Entry
 
 cdef enum:
     PLY = 100  # reductions add up in fractions of a ply
@@ -66,12 +66,12 @@ cdef inline int cut_before_moving(
     return beta if is_decisive(score) else score
 
 
-cdef inline bint is_far_above(Entry entry, int beta, int depth) noexcept nogil:
+cdef inline bint is_far_above(const Frame* frame, Entry entry, int beta, int depth) noexcept nogil:
     """Whether a search that was nearly as deep beat beta by so much that this one will too."""
+    cdef int bar = beta + tuned.FAR_ABOVE_MARGIN
     return (
-        bound_of(entry) & AT_LEAST and entry.depth >= depth - tuned.FAR_ABOVE_SLACK
-        and entry.score >= beta + tuned.FAR_ABOVE_MARGIN
-        and not is_decisive(entry.score) and not is_decisive(beta) and tuned.USE_TABLE_CUTOFFS
+        entry.score >= bar and cuts_off(frame, entry, depth - tuned.FAR_ABOVE_SLACK, bar)
+        and not is_decisive(entry.score) and not is_decisive(beta)
     )
 
 

@@ -15,7 +15,7 @@ cdef int quiesce(Context* context, Frame* frame, int alpha, int beta) noexcept n
         return 0
     context.selective_depth = max(context.selective_depth, frame.ply)
     cdef Entry entry = look_up_later(context, frame)
-    if beta - alpha == 1 and cuts_off(context, frame, entry, 0, beta):
+    if beta - alpha == 1 and cuts_off(frame, entry, 0, beta):
         return entry.score
     cdef int best = estimate(context, frame, entry), score
     if context.aborted:
