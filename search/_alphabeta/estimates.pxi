@@ -24,11 +24,12 @@ cdef inline Entry look_up(const Context* context, const Frame* frame) noexcept n
     return entry
 
 
-cdef inline Entry look_up_later(Context* context, Frame* frame) noexcept nogil:
-    """The entry is still on its way from memory, so the network costs little now."""
+cdef inline Entry prepare_and_look_up(Context* context, Frame* frame) noexcept nogil:
+    """Consults the network first, while the entry is still on its way from memory."""
     if not frame.is_prepared:
         frame.is_prepared = True
-        find_corrections(context, frame)
+        if not frame.in_check:
+            find_corrections(context, frame)
         if context.net:
             update_accumulator(context, frame)
             if not frame.in_check:

@@ -34,7 +34,7 @@ cdef inline int16_t* accumulator_at(const Context* context, int ply) noexcept no
 
 
 cdef inline void update_accumulator(Context* context, Frame* frame) noexcept nogil:
-    """From the parent's, which `look_up_later` has seen to."""
+    """From the parent's, which `prepare_and_look_up` has seen to."""
     cdef const Frame* parent = frame - 1
     cdef const int16_t* before = accumulator_at(context, frame.ply - 1)
     cdef int16_t* after = accumulator_at(context, frame.ply)

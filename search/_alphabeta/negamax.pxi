@@ -60,7 +60,7 @@ cdef int search(
     if alpha >= beta:
         return alpha
 
-    cdef Entry entry = look_up_later(context, frame)
+    cdef Entry entry = prepare_and_look_up(context, frame)
     if whole and not on_pv and cuts_off(frame, entry, depth, beta):
         return entry.score
     cdef int guess = estimate(context, frame, entry), score
@@ -91,7 +91,7 @@ cdef int search(
     if depth >= tuned.NO_TABLE_MOVE_DEPTH and entry.move == NULL_MOVE and (on_pv or expects_cut):
         depth -= tuned.USE_REDUCTIONS
 
-    find_threats(frame)
+    find_threats_and_checks(frame)
     cdef Picker picker = new_picker(entry.move, True)
     cdef MoveCode tried[MAX_TRIED]
     cdef MoveCode move, best_move = NULL_MOVE

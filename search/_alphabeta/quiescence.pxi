@@ -14,7 +14,7 @@ cdef int quiesce(Context* context, Frame* frame, int alpha, int beta) noexcept n
     if frame.ply >= MAX_PLY:
         return 0
     context.selective_depth = max(context.selective_depth, frame.ply)
-    cdef Entry entry = look_up_later(context, frame)
+    cdef Entry entry = prepare_and_look_up(context, frame)
     if beta - alpha == 1 and cuts_off(frame, entry, 0, beta):
         return entry.score
     cdef int best = estimate(context, frame, entry), score
@@ -27,7 +27,7 @@ cdef int quiesce(Context* context, Frame* frame, int alpha, int beta) noexcept n
     alpha = max(alpha, best)
 
     if frame.in_check:
-        find_threats(frame)
+        find_threats_and_checks(frame)
     cdef Picker picker = new_picker(entry.move, frame.in_check)
     cdef MoveCode move, best_move = NULL_MOVE
     while True:

@@ -67,7 +67,7 @@ cdef void begin_search(Context* context, Root* root) noexcept nogil:
     context.table.age += AGE_STEP
 
     root.trend.move = NULL_MOVE
-    find_threats(frame)
+    find_threats_and_checks(frame)
     cdef MoveCode move = look_up(context, frame).move if context.table.slots else NULL_MOVE
     cdef Picker picker = new_picker(move, True)
     root.count = root.proven = root.proof_nodes = root.defended_for = context.tablebase_hits = 0

@@ -43,7 +43,7 @@ cdef struct Frame:
     int piece  # that made `move`, as 7 * colour + type
     bint in_check
     bint may_not_pass
-    bint is_prepared  # whether `look_up_later` has done its work for this position
+    bint is_prepared  # whether `prepare_and_look_up` has done its work for this position
     MoveCode move  # the one being searched from here
     MoveCode excluded
     MoveCode killers[2]

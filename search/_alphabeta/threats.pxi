@@ -31,7 +31,6 @@ cdef inline Bitboard attacked_by(const Position* position, int piece, int color)
 
 
 cdef inline void find_threats(Frame* frame) noexcept nogil:
-    frame.checks = find_checks(&frame.position)
     if not tuned.USE_THREATS:
         memset(frame.unsafe, 0, sizeof(frame.unsafe))
         frame.threats = 0
@@ -46,6 +45,11 @@ cdef inline void find_threats(Frame* frame) noexcept nogil:
     frame.unsafe[<int>QUEEN] = attacked
     attacked |= attacked_by(position, QUEEN, them) | attacked_by(position, KING, them)
     frame.threats = attacked
+
+
+cdef inline void find_threats_and_checks(Frame* frame) noexcept nogil:
+    find_threats(frame)
+    frame.checks = find_checks(&frame.position)
 
 
 cdef inline bint has_hanging_piece(Frame* frame) noexcept nogil:
