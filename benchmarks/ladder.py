@@ -47,9 +47,11 @@ def publish(section: str, rows: list[list[str]], write: bool) -> None:
 
 def main() -> None:
     options, rows = harness.match_parser(__doc__, rounds=200).parse_args(), []
+    # The rung already passed needs fewer games.
+    rounds = {"stockfish": options.rounds, "ethereal-chess": max(1, options.rounds // 4)}
     for program in OPPONENTS:
         journal = harness.journal(options.journals, program)
-        rows.append(play_row(OURS, opponent(program), 2 * options.rounds, journal))
+        rows.append(play_row(OURS, opponent(program), 2 * rounds[program], journal))
     publish("ladder", rows, options.write)
 
 
