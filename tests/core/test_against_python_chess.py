@@ -219,3 +219,10 @@ def test_every_method_exists_with_its_parameter_names():
                 ours = getattr(getattr(chesscore, class_name), name)
                 expected = set(inspect.signature(method).parameters)
                 assert expected <= set(inspect.signature(ours).parameters), (class_name, name)
+
+
+def test_a_packed_variation_goes_on_after_castling_by_two_king_steps():
+    boards = Twins.of("Board", "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1", chess960=True)
+    moves = [chess.Move.from_uci(text) for text in ("e1g1", "e8c8", "f1f2")]
+    assert boards.check("pack_variation", moves)
+    assert boards.check("unpack_variation", boards.theirs.pack_variation(moves))
