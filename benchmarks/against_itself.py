@@ -5,7 +5,7 @@ from ladder import OURS, SHARED, play_row, publish
 
 from chesscore.search import matches
 
-ONE_THREAD = matches.Side(harness.OUR_ENGINE, SHARED, "One thread, with two")
+ONE_THREAD = matches.Side(harness.OUR_ENGINE, SHARED, "Itself on one thread, playing on two")
 TWO_THREADS = matches.Side(harness.OUR_ENGINE, {**SHARED, "Threads": 2}, "two threads")
 
 
