@@ -4,6 +4,7 @@ import functools
 import importlib
 import importlib.util
 import os
+from importlib.machinery import PathFinder
 from types import ModuleType
 
 from chesscore._machine import cpu
@@ -14,10 +15,11 @@ _NETWORK_LEVELS = {"avx512vpopcnt": "avx512", "neon": "portable"}
 
 @functools.cache
 def _was_built(name: str) -> bool:
-    try:
-        return importlib.util.find_spec(f"chesscore.perft._{name}._lanes") is not None
-    except ModuleNotFoundError:
-        return False
+    """Looks in perft's folder without importing it, which is slow and no use to a search."""
+    perft = importlib.util.find_spec("chesscore.perft")
+    assert perft and perft.submodule_search_locations
+    folders = [os.path.join(folder, f"_{name}") for folder in perft.submodule_search_locations]
+    return PathFinder.find_spec("_lanes", folders) is not None
 
 
 def available_kernels() -> list[str]:
