@@ -84,6 +84,8 @@ cdef inline void look_for_mates(Context* context, Root* root, Plan plan, int dep
             return
         longest = min(tuned.PROOF_MOVES, (MATE - abs(score) + 1) // 2 - 1)
         earned = earned * max(tuned.PROOF_LEAST, min(tuned.PROOF_MOST, lead * lead)) // 100
+    elif plan.mate > tuned.PROOF_REACH:
+        earned = earned * tuned.PROOF_BEYOND_REACH // 100
     if earned <= root.proof_nodes:
         return
     if score <= -tuned.PROOF_DEFICIT and not plan.mate and plan.line_count == 1:

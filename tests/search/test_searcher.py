@@ -3,7 +3,15 @@ import threading
 import tracemalloc
 
 import pytest
-from support import KIWIPETE, arbitrary_boards, ctrl_c_after, data_file, random_game, rounds
+from support import (
+    KIWIPETE,
+    arbitrary_boards,
+    ctrl_c_after,
+    data_file,
+    random_game,
+    rounds,
+    run_python,
+)
 
 from chesscore import STARTING_FEN, Board, IllegalMoveError, Move, search
 from chesscore.search import Cp, Mate, Searcher
@@ -77,6 +85,19 @@ def test_mates_have_their_distance():
     result = Searcher().search(Board(QUIET_MATE_IN_2), mate=2)
     assert (result.move.uci(), result.score.white()) == ("a1a6", Mate(2))
     assert Searcher().search(after(QUIET_MATE_IN_2, "a1a6"), depth=8).score.relative == Mate(-1)
+
+
+def test_asking_for_a_long_mate_misses_no_short_one():
+    assert Searcher().search(Board(QUIET_MATE_IN_2), mate=20, depth=3).score.white() == Mate(2)
+
+
+def test_a_search_loads_neither_perft_nor_asyncio():
+    result = run_python(
+        "import sys, chesscore.search\n"
+        "chesscore.search.best_move(chesscore.Board(), depth=1)\n"
+        "print({'chesscore.perft', 'asyncio'} & set(sys.modules))"
+    )
+    assert result.stdout == "set()\n", result.stderr
 
 
 def test_a_search_for_a_mate_that_is_not_there_ends():
