@@ -28,7 +28,7 @@ _HANDICAPS = [
     _Handicap(nodes=1_400),
     _Handicap(nodes=4_300),
     _Handicap(nodes=16_000),
-    _Handicap(nodes=72_000),
+    _Handicap(nodes=58_000),
     _Handicap(),
 ]
 MAX_LEVEL = len(_HANDICAPS)
