@@ -4,7 +4,7 @@ import dataclasses
 import sys
 
 import harness
-from techniques import NODES, without
+from techniques import NODES, TUNING_ENGINE, without
 
 from chesscore.search import Result, Searcher, matches
 from chesscore.search._request import Request
@@ -28,11 +28,17 @@ class EvenPace(Searcher):
         return super()._run(request)
 
 
+# Gives every move the share that it would have on average.
+BLIND_TO_NODE_SHARE = matches.Side(TUNING_ENGINE, {"Hash": 2, "TIME_DOUBT": 0, "TIME_BASE": 44})
+
 # The side that lacks the part, and the limits for both sides.
 TESTS = {
     "futility margins": (without("USE_FUTILITY"), FIXED_NODES),
     "correction history": (without("USE_CORRECTION"), FIXED_NODES),
+    "threats": (without("USE_THREATS"), FIXED_NODES),
+    "reductions in fractions of a ply": (without("USE_FINE_REDUCTIONS"), FIXED_NODES),
     "time management": (matches.Side(f"{__file__}:EvenPace"), CLOCK),
+    "time by the share of the nodes": (BLIND_TO_NODE_SHARE, CLOCK),
 }
 
 

@@ -1,6 +1,6 @@
 # What the search skips, or looks at less deeply. Part of worker.pyx.
 
-from libc.math cimport log
+from libc.math cimport log, lround
 
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport NULL_MOVE, MoveCode, several
@@ -105,9 +105,11 @@ cdef inline int reduction_by_record(
     Context* context, const Frame* frame, MoveCode move, int depth, int number
 ) noexcept nogil:
     """In fractions of a ply: more for a move that is ordered late, or has a poor history."""
-    cdef int reduction = LATE_REDUCTION[min(depth, 63)][min(number, 63)]
+    cdef int reduction = LATE_REDUCTION[min(depth, 63)][min(number, 63)], credit
     if is_noisy(&frame.position, move):
-        return reduction - (
-            PLY * capture_history(context, frame, move)[0] // tuned.CAPTURE_HISTORY_PER_PLY
-        )
-    return reduction - PLY * quiet_history(context, frame, move) // tuned.HISTORY_PER_PLY
+        credit = PLY * capture_history(context, frame, move)[0] // tuned.CAPTURE_HISTORY_PER_PLY
+    else:
+        credit = PLY * quiet_history(context, frame, move) // tuned.HISTORY_PER_PLY
+    if not tuned.USE_FINE_REDUCTIONS:
+        return PLY * (lround(reduction / <double>PLY) - lround(credit / <double>PLY))
+    return reduction - credit
