@@ -4,7 +4,7 @@ import dataclasses
 import sys
 
 import harness
-from techniques import NODES, TUNING_ENGINE, without
+from techniques import NODES, without
 
 from chesscore.search import Result, Searcher, matches
 from chesscore.search._request import Request
@@ -29,7 +29,7 @@ class EvenPace(Searcher):
 
 
 # Gives every move the share that it would have on average.
-BLIND_TO_NODE_SHARE = matches.Side(TUNING_ENGINE, {"Hash": 2, "TIME_DOUBT": 0, "TIME_BASE": 44})
+BLIND_TO_NODE_SHARE = without("TIME_DOUBT", TIME_BASE=44)
 
 # The side that lacks the part, and the limits for both sides.
 TESTS = {

@@ -5,14 +5,14 @@ import harness
 from chesscore.search import matches
 from chesscore.search._tuning_build import SWITCHES
 
-TUNING_ENGINE = f"{harness.OUR_ENGINE} tuning"
 NODES = 3_000
 # These only start at depths that a smaller search does not reach.
 DEEP_NODES = {"USE_SINGULAR_EXTENSION": 10_000, "USE_ASPIRATION": 6_000}
 
 
-def without(*switches: str) -> matches.Side:
-    return matches.Side(TUNING_ENGINE, {"Hash": 2, **dict.fromkeys(switches, 0)})
+def without(*switches: str, **margins: int) -> matches.Side:
+    options = {"Hash": 2, **dict.fromkeys(switches, 0), **margins}
+    return matches.Side(f"{harness.OUR_ENGINE} tuning", options)
 
 
 def main() -> None:
