@@ -28,12 +28,16 @@ def test_classes_take_new_methods(monkeypatch):
 @pytest.mark.skipif(sysconfig.get_config_var("Py_GIL_DISABLED") == 1, reason="counts are deferred")
 def test_instances_hold_their_class_no_longer_than_they_live():
     kinds = Board, BaseBoard, Move, Piece, type("Sub", (Board,), {})
+
+    def counts_after_use():
+        made = [(Board().copy(), BaseBoard(), Move(0, 1), Piece(1, 1)) for _ in range(99)]
+        made += [kinds[4]() for _ in range(99)]
+        made.clear()
+        return list(map(sys.getrefcount, kinds))
+
     gc.collect()
-    before = list(map(sys.getrefcount, kinds))
-    assert len(
-        [(Board().copy(), BaseBoard(), Move(0, 1), Piece(1, 1), kinds[4]()) for _ in range(99)]
-    )
-    assert list(map(sys.getrefcount, kinds)) == before
+    # Dead moves on Cython's free list still hold their class, so the first round fills that list.
+    assert counts_after_use() == counts_after_use()
 
 
 def test_a_dict_can_be_assigned():
