@@ -12,6 +12,7 @@ def run_example(name, *arguments):
     return subprocess.check_output(command, text=True, timeout=600)
 
 
+@pytest.mark.slow
 def test_own_bot():
     assert int(re.search(r"(\d+)% against", run_example("own_bot.py"))[1]) > 70
 

@@ -44,6 +44,7 @@ def with_room_for(size, command, **options):
     return run_command(*command.split(), preexec_fn=limit, env=environment, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -51,6 +51,7 @@ def assert_gone(pid):
     assert not is_running(pid)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", [Board(), Board.from_chess960_pos(707)], ids=["standard", "960"])
 def test_stockfish_plays_a_game_against_our_engine(stockfish, board):
     with SimpleEngine.popen_uci(installed_script("chesscore-uci")) as ours:

@@ -45,6 +45,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_placed_and_named(fault):
     kind, pieces, cause = FAULTS[fault]
@@ -83,6 +84,7 @@ def test_each_form_of_function(function, sees_make, monkeypatch):
     assert perft.debug(subject, depth=2).ok != sees_make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "habits",
     [
@@ -146,7 +148,7 @@ def test_the_command_on_a_perftree_script(chesscore_command, monkeypatch):
     assert report["fault"]["wrong_moves"][0]["rule"] == "en passant pin"
 
 
-@pytest.mark.unsanitized
+@pytest.mark.slow
 def test_stockfish_comes_out_clean(chesscore_command, tmp_path, monkeypatch):
     monkeypatch.setattr("chesscore.perft._debugging._debug._SECONDS", 0.5)
     stockfish, suite = program("stockfish"), tmp_path / "tricky.epd"
@@ -189,7 +191,7 @@ def patience_for(complaint):
     return 0.5 if "within 0.5 s" in complaint else 12 if IS_WINDOWS else 4
 
 
-@pytest.mark.unsanitized
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("protocol", "code", "complaint"),
     [

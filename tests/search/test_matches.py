@@ -60,7 +60,7 @@ def test_chess960_against_a_uci_engine_on_the_clock():
     assert '[WhiteTimeControl "5/60"]' in standings.games[0].pgn
 
 
-@pytest.mark.unsanitized
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("engine", "reason"),
     [
@@ -149,7 +149,7 @@ def test_a_sequential_test_stops_at_its_verdict(chesscore_command, tmp_path):
     assert line_count(tmp_path / "j") < 40
 
 
-@pytest.mark.unsanitized
+@pytest.mark.slow
 def test_ctrl_c_ends_a_match_and_its_engines_at_once(tmp_path):
     journal = tmp_path / "j"
     sides = [f"{RIVALS}:hangs", "best"]

@@ -72,6 +72,7 @@ def test_an_option_moves_to_its_best_value_and_a_run_resumes(fumbler, tmp_path):
         matches.spsa(fumbler, KNOBS[:1], 300, **settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("knob", "complaint"),
     [

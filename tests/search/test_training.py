@@ -75,7 +75,7 @@ def test_records_are_quiet_positions_with_legal_moves_and_fitting_results():
         assert board.color_at(move >> 6 & 63) != (not board.turn)
 
 
-@pytest.mark.unsanitized
+@pytest.mark.slow
 def test_scores_foretell_results(played):
     records = training.read_data(played.path)
     assert len(records) == played.count
