@@ -156,7 +156,7 @@ cdef int search(
                 - tuned.LESS_IF_ORDERED_EARLY * (picker.stage < QUIET)
                 - tuned.LESS_ALWAYS
             )
-            reduction = min(reduction // PLY, depth - 2)
+            reduction = min(reduction, depth - 2)
         else:
             reduction = 0
         score = search_child(

@@ -7,9 +7,6 @@ from chesscore._bits cimport NULL_MOVE, MoveCode, several
 from chesscore._checks cimport is_check
 from chesscore.search._alphabeta.table cimport Entry
 
-cdef enum:
-    PLY = 100  # reductions add up in fractions of a ply
-
 cdef int LATE_REDUCTION[64][64]  # by depth and move number
 
 
@@ -17,8 +14,8 @@ cdef void fill_reductions() noexcept:
     cdef int depth, number
     for depth in range(1, 64):
         for number in range(1, 64):
-            LATE_REDUCTION[depth][number] = <int>(
-                tuned.REDUCTION_BASE + tuned.REDUCTION_SLOPE * log(depth) * log(number)
+            LATE_REDUCTION[depth][number] = lround(
+                (tuned.REDUCTION_BASE + tuned.REDUCTION_SLOPE * log(depth) * log(number)) / 100
             )
 
 
@@ -81,7 +78,7 @@ cdef inline bint is_hopeless(
     """Whether a move near the horizon is too unpromising to search."""
     cdef const Position* position = &frame.position
     cdef bint noisy = is_noisy(position, move)
-    cdef int reduced = max(0, depth - reduction // PLY)
+    cdef int reduced = max(0, depth - reduction)
     # Futility: a quiet move does not make up this much ground.
     if not noisy and reduced <= tuned.FUTILITY_DEPTH and not frame.in_check and tuned.USE_FUTILITY:
         if frame.evaluation + tuned.FUTILITY_BASE + tuned.FUTILITY_MARGIN * reduced <= alpha:
@@ -101,15 +98,16 @@ cdef inline bint is_hopeless(
     )
 
 
+cdef inline int rounded_plies(int history, int per_ply) noexcept nogil:
+    return (history + (per_ply if history > 0 else -per_ply) // 2) // per_ply
+
+
 cdef inline int reduction_by_record(
     Context* context, const Frame* frame, MoveCode move, int depth, int number
 ) noexcept nogil:
-    """In fractions of a ply: more for a move that is ordered late, or has a poor history."""
-    cdef int reduction = LATE_REDUCTION[min(depth, 63)][min(number, 63)], credit
+    """More plies for a move that is ordered late, or has a poor history."""
+    cdef int reduction = LATE_REDUCTION[min(depth, 63)][min(number, 63)], history
     if is_noisy(&frame.position, move):
-        credit = PLY * capture_history(context, frame, move)[0] // tuned.CAPTURE_HISTORY_PER_PLY
-    else:
-        credit = PLY * quiet_history(context, frame, move) // tuned.HISTORY_PER_PLY
-    if not tuned.USE_FINE_REDUCTIONS:
-        return PLY * (lround(reduction / <double>PLY) - lround(credit / <double>PLY))
-    return reduction - credit
+        history = capture_history(context, frame, move)[0]
+        return reduction - rounded_plies(history, tuned.CAPTURE_HISTORY_PER_PLY)
+    return reduction - rounded_plies(quiet_history(context, frame, move), tuned.HISTORY_PER_PLY)

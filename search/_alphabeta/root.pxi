@@ -107,7 +107,7 @@ cdef int search_root(
         if depth >= 3 and index - place >= 3 and tuned.USE_REDUCTIONS:
             if not is_noisy(&frame.position, move) and not frame[1].in_check:
                 reduction = reduction_by_record(context, frame, move, depth, index)
-                reduction = min((reduction - tuned.LESS_AT_ROOT) // PLY, depth - 2)
+                reduction = min(reduction - tuned.LESS_AT_ROOT, depth - 2)
         score = search_child(
             context, frame, alpha, beta, depth - 1 + (
                 frame[1].in_check and tuned.USE_CHECK_EXTENSION
