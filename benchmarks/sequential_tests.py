@@ -9,6 +9,7 @@ from techniques import NODES, without
 from chesscore.search import Result, Searcher, matches
 from chesscore.search._request import Request
 
+SPRT = matches.Sprt(0, 20)
 FIXED_NODES = matches.Control(nodes=NODES)
 CLOCK = matches.Control(0.5, 0.005)
 VERDICTS = {"H1": "gains", "H0": "no gain shown", None: "none yet"}
@@ -27,56 +28,37 @@ class EvenPace(Searcher):
         return super()._run(request)
 
 
-# Gives every move the share that it would have on average.
-BLIND_TO_NODE_SHARE = without("TIME_DOUBT", TIME_BASE=44)
-
-
-@dataclasses.dataclass(frozen=True)
-class Trial:
-    lesser: matches.Side  # the side that lacks the part
-    control: matches.Control
-    gain: int = 20  # the normalized Elo that the test tells from none
-    openings: str = harness.OPENINGS
-
-
-# A second test of a part has other openings, so that it shares no game with the first.
-OTHER_OPENINGS = "openings/noob_3moves-5000.epd"
-TRIALS = {
-    "futility margins": Trial(without("USE_FUTILITY"), FIXED_NODES),
-    "correction history": Trial(without("USE_CORRECTION"), FIXED_NODES),
-    "threats": Trial(without("USE_THREATS"), FIXED_NODES),
-    "time management": Trial(matches.Side(f"{__file__}:EvenPace"), CLOCK),
-    "time by the share of the nodes": Trial(BLIND_TO_NODE_SHARE, CLOCK),
-    "time by the share of the nodes, again": Trial(
-        BLIND_TO_NODE_SHARE, matches.Control(0.25, 0.0025), 10, OTHER_OPENINGS
-    ),
+# The side that lacks the part, and the limits for both sides.
+TESTS = {
+    "futility margins": (without("USE_FUTILITY"), FIXED_NODES),
+    "correction history": (without("USE_CORRECTION"), FIXED_NODES),
+    "threats": (without("USE_THREATS"), FIXED_NODES),
+    "time management": (matches.Side(f"{__file__}:EvenPace"), CLOCK),
 }
 
 
 def main() -> None:
     parser = harness.match_parser(__doc__, rounds=5000)
-    parser.add_argument("--only", choices=TRIALS, action="append")
+    parser.add_argument("--only", choices=TESTS, action="append")
     options, rows = parser.parse_args(), []
-    for name in options.only or TRIALS:
-        trial = TRIALS[name]
-        control, sprt = trial.control, matches.Sprt(0, trial.gain)
+    for name in options.only or TESTS:
+        lesser, control = TESTS[name]
         standings = matches.play(
-            [without(), trial.lesser],
+            [without(), lesser],
             2 * options.rounds,
             control=control,
-            openings=harness.data_file(trial.openings),
+            openings=harness.data_file(harness.OPENINGS),
             adjudication=matches.Adjudication(),
-            sprt=sprt,
+            sprt=SPRT,
             concurrency=2,
             journal=harness.journal(options.journals, name),
         )
         limit = f"{control.nodes:,} nodes" if control.nodes else control._pgn_tag()
         forfeits = sum(game.is_forfeit for game in standings.games)
-        verdict = f"{VERDICTS[standings.verdict]} ({sprt.llr(standings.score):.2f})"
-        score = harness.score_cells(standings.score)
-        rows.append([name, limit, str(trial.gain), *score, str(forfeits), verdict])
+        verdict = f"{VERDICTS[standings.verdict]} ({SPRT.llr(standings.score):.2f})"
+        rows.append([name, limit, *harness.score_cells(standings.score), str(forfeits), verdict])
         print(*rows[-1], file=sys.stderr)
-    headings = ["Part", "Limit", "Sought", *harness.SCORE_HEADINGS, "Forfeits", "Verdict (LLR)"]
+    headings = ["Part", "Limit", *harness.SCORE_HEADINGS, "Forfeits", "Verdict (LLR)"]
     harness.publish("sequential", [harness.table(headings, rows)], options.write)
 
 

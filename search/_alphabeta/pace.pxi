@@ -17,14 +17,9 @@ cdef void follow_trend(Root* root) noexcept nogil:
     trend.average -= trend.fall // 3
 
 
-cdef double time_share(const Context* context, const Root* root) noexcept nogil:
-    """More if other moves draw many nodes, if the best one is new, or if the score is falling."""
-    cdef double doubt = 1 - root.lines[0].nodes / max(1.0, <double>context.nodes)
+cdef double time_share(const Root* root) noexcept nogil:
+    """More if the best move is new, or if the score is falling."""
     cdef double novelty = max(0.0, 1 - root.trend.steady_for / <double>STEADY_ITERATIONS)
     cdef double worry = 100.0 * root.trend.fall / tuned.TIME_FALL
     worry = max(-<double>tuned.TIME_LEAST_WORRY, min(<double>tuned.TIME_MOST_WORRY, worry))
-    return (
-        (tuned.TIME_BASE + tuned.TIME_DOUBT * doubt) / 100
-        * (1 + tuned.TIME_NOVELTY * novelty / 100)
-        * (1 + worry / 100)
-    )
+    return tuned.TIME_BASE / 100.0 * (1 + tuned.TIME_NOVELTY * novelty / 100) * (1 + worry / 100)

@@ -266,7 +266,7 @@ cdef class Worker:
     @property
     def time_share(self):
         """The share of a typical move's time after which no further iteration is worth starting."""
-        return time_share(self.context, self.root)
+        return time_share(self.root)
 
     @property
     def nodes(self):
