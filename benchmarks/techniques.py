@@ -10,8 +10,8 @@ NODES = 3_000
 DEEP_NODES = {"USE_SINGULAR_EXTENSION": 10_000, "USE_ASPIRATION": 6_000}
 
 
-def without(*switches: str, **margins: int) -> matches.Side:
-    options = {"Hash": 2, **dict.fromkeys(switches, 0), **margins}
+def without(*switches: str) -> matches.Side:
+    options = {"Hash": 2, **dict.fromkeys(switches, 0)}
     return matches.Side(f"{harness.OUR_ENGINE} tuning", options)
 
 
