@@ -11,9 +11,11 @@ from typing import IO, Any
 import click
 
 import chesscore
-from chesscore._io.writing import creating, refuse_overlap
+from chesscore._io.lines import codec_name
+from chesscore._io.writing import refuse_overlap
+from chesscore._machine.threads import check_thread_count
 from chesscore.batch import Boards
-from chesscore.batch._files import write_arrays
+from chesscore.batch._files import filling
 from chesscore.cli import _options
 from chesscore.cli._game_files import blocks_with_progress
 from chesscore.cli._output import job_progress, rate, text_output
@@ -68,18 +70,19 @@ def _count(mainlines: Mainlines, counts: Counts, takes_variants: bool) -> set[in
 
 
 def _check_and_write(
-    blocks: Iterator[Block],
-    selection: Selection,
-    threads: int,
+    files: Sequence[str],
     counts: Counts,
     paths: Sequence[str | None],
     force: bool,
+    where: Sequence[str],
+    unique: bool,
+    threads: int,
+    encoding: str | None,
 ) -> None:
     games_path, fens_path, folder = paths
-    if folder:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        if any(Path(folder).glob("positions-*.npz")):
-            raise FileExistsError(f"{folder} already holds arrays; name another folder")
+    blocks, selection = blocks_with_progress(files, encoding), Selection(where, unique)
+    settings = {"filter": where, "choice of --unique": unique, "encoding": codec_name(encoding)}
+    check_thread_count(threads)
 
     def check(block: Block, chosen: Sequence[int]) -> tuple[Mainlines, Sequence[int]]:
         return Mainlines(block, chosen), chosen
@@ -99,12 +102,12 @@ def _check_and_write(
             outputs.enter_context(text_output(path, force)) if path else None
             for path in (games_path, fens_path)
         )
+        write = folder and outputs.enter_context(filling(Path(folder), files, settings, force))
         for number, boards in enumerate(Boards._chunks(checked(games), POSITIONS_PER_FILE)):
             if fens:
                 fens.writelines(f"{fen}\n".encode() for fen in boards.fens())
-            if folder:
-                with creating(Path(folder, f"positions-{number:06}.npz"), force) as file:
-                    write_arrays(boards, file)
+            if write:
+                write(number, boards)
 
 
 @click.command("pgn")
@@ -140,7 +143,7 @@ def command(
     """Check, count and find games, and write out the sound ones.
 
     Files may be compressed, and - is standard input or output. The same command resumes an
-    interrupted --parquet.
+    interrupted --parquet or --arrays.
     """
     counts, started, paths = Counts(), time.perf_counter(), (games_path, fens_path, folder)
     if parquet and any(paths):
@@ -148,17 +151,17 @@ def command(
     if not parquet and (columns or any(job.values())):
         raise click.UsageError("--columns, --journal and --scheduler need --parquet")
     refuse_overlap([games_path, fens_path], files)
+    how: dict[str, Any] = {"where": where, "unique": unique, "threads": threads}
+    how["encoding"] = encoding
     try:
         if parquet:
-            job |= {"where": where, "unique": unique, "threads": threads, "encoding": encoding}
             job["columns"] = " ".join(columns).replace(",", " ").split() if columns else None
             with job_progress("Writing") as progress:
                 counts = chesscore.tables.write_parquet(
-                    files, parquet, overwrite=force, progress=progress, **job
+                    files, parquet, overwrite=force, progress=progress, **how, **job
                 )
         else:
-            blocks = blocks_with_progress(files, encoding)
-            _check_and_write(blocks, Selection(where, unique), threads, counts, paths, force)
+            _check_and_write(files, counts, paths, force, **how)
     finally:
         if counts.games:  # what was read before a failure is worth knowing too
             seconds = time.perf_counter() - started

@@ -31,7 +31,9 @@ def decompressed(file: StrPath | IO[bytes]) -> IO[bytes]:
     name = file if isinstance(file, str | os.PathLike) else getattr(file, "name", "")
     if str(name).endswith(".gz"):
         return cast(IO[bytes], gzip.open(file))
-    stream: Any = xopen(file, "rb", threads=0)
+    # pzstd, which Lichess uses, starts with a skippable frame, which xopen does not know.
+    is_pzstd = hasattr(file, "peek") and file.peek(4)[1:4] == b"\x2a\x4d\x18"
+    stream: Any = xopen(file, "rb", threads=0, format="zst" if is_pzstd else None)
     return cast(
         IO[bytes], stream.detach() if hasattr(getattr(stream, "raw", None), "read1") else stream
     )

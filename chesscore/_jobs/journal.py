@@ -1,19 +1,28 @@
 """The record of a long job's finished tasks, from which it resumes.
 
-Format 1 is JSON lines: a header that describes the job, then one line for each finished task.
+It is JSON lines: a header that describes the job, then one line for each finished task. Format 2
+adds a fingerprint to the header. A journal of format 1 gets one from a second header.
 """
 
 import json
+import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import IO, Any, Self
 
 from chesscore._io.files import StrPath, check_version
 from chesscore._io.writing import Output
+from chesscore._jobs.fingerprint import Fingerprint
 
 FORMAT = "chesscore journal"
-VERSION = 1
+VERSION = 2
 MAX_LINE_LENGTH = 1 << 26
+
+
+class OtherEngineError(ValueError):
+    """A journal can take no more games. `finished` is the outcome of those that it has."""
+
+    finished: Any
 
 
 def _checksum(index: int, result: Any) -> int:
@@ -31,19 +40,27 @@ def _parse(line: bytes) -> dict[str, Any]:
 class Journal:
     """`results` has what earlier runs finished, by task number. With no path nothing is kept.
 
-    `job` is everything that the results depend on. Raises ValueError, and leaves the file as it
-    was, if it belongs to another job, is damaged or is in use. Without `resume` the file is not
-    read, and stays as it was until `clear`.
+    `job` has the settings that the results depend on, and `fingerprint` what else they are made
+    from. Raises ValueError, and leaves the file as it was, if it belongs to another job or other
+    inputs, is damaged or is in use. Without `resume` the file is not read, and stays as it was
+    until `clear`. `doubt` is the reason, if there is one, why new results might not fit the old.
     """
 
-    def __init__(self, path: StrPath | None, job: Mapping[str, Any], resume: bool = True) -> None:
+    def __init__(
+        self,
+        path: StrPath | None,
+        job: Mapping[str, Any],
+        resume: bool = True,
+        fingerprint: Fingerprint | None = None,
+    ) -> None:
         self.results: dict[int, Any] = {}
-        self._path = path
-        self._header: dict[str, Any] = {
-            "format": FORMAT,
-            "version": VERSION,
-            "job": json.loads(json.dumps(job)),
-        }
+        self.doubt: str | None = None
+        self.has_fingerprint = False
+        self._path, self._fingerprint = path, fingerprint
+        self._header = {"format": FORMAT, "version": 1, "job": json.loads(json.dumps(job))}
+        if fingerprint:
+            made_from = {"build": fingerprint.build, "inputs": fingerprint.inputs}
+            self._header |= {"version": VERSION, "fingerprint": made_from}
         self._file = None if path is None else Output(path, "a+")
         try:
             if self._file:
@@ -56,47 +73,77 @@ class Journal:
 
     def _resume(self, output: Output) -> None:
         with open(output.fileno(), "rb", closefd=False) as file:
-            job, whole, ending = self._read(file)
-        if job is not None and self.results:
-            self._check_job(job)
+            header, whole, ending = self._read(file)
+        if header and self.results:
+            self._check(header, os.fstat(output.fileno()).st_mtime)
             output.truncate(whole)
             output.append(b"" if ending == b"\n" else b"\n")
         else:  # nothing is lost, so a mistyped command does not tie up its journal
             self.clear()
 
-    def _read(self, file: IO[bytes]) -> tuple[dict[str, Any] | None, int, bytes]:
-        """The job, the length of the lines that are whole, and their last byte."""
+    def _read(self, file: IO[bytes]) -> tuple[dict[str, Any], int, bytes]:
+        """The header, the length of the lines that are whole, and their last byte."""
         file.seek(0)
-        job, whole, ending = None, 0, b"\n"
+        header, whole, ending = dict[str, Any](), 0, b"\n"
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
             if not line.strip():
                 continue
-            if job is None:
-                if json.dumps(self._header).encode()[:-1].startswith(line):  # torn as it began
-                    break
-                job = self._job_in(_parse(line))
-            elif not self._accept(_parse(line)):
+            entry = _parse(line)
+            if not header and json.dumps(self._header).encode()[:-1].startswith(line):
+                break  # torn as it began
+            if not header or (
+                "fingerprint" in entry.keys() - header.keys() and entry.get("job") == header["job"]
+            ):
+                header = self._as_header(entry)
+            elif not self._accept(entry):
                 if file.read(MAX_LINE_LENGTH).strip():
                     raise ValueError(f"{self._path}, line {number}: the entry is damaged")
                 break  # torn by a crash: that task runs again
             whole, ending = file.tell(), line[-1:]
-        return job, whole, ending
+        return header, whole, ending
 
-    def _job_in(self, header: dict[str, Any]) -> dict[str, Any]:
-        job = header.get("job")
-        if header.get("format") != FORMAT or not isinstance(job, dict):
-            raise ValueError(f"{self._path} is not a chesscore journal")
-        check_version(self._path, "journal", header.get("version"), VERSION)
-        return job
+    def _as_header(self, entry: dict[str, Any]) -> dict[str, Any]:
+        if entry.get("format") == FORMAT:
+            check_version(self._path, "journal", entry.get("version"), VERSION)
+        match entry.get("format") == FORMAT and {"fingerprint": None, **entry}:
+            case {"job": dict(), "fingerprint": None | {"build": _, "inputs": dict()}}:
+                return entry
+        raise ValueError(f"{self._path} is not a chesscore journal")
 
-    def _check_job(self, theirs: dict[str, Any]) -> None:
-        ours = self._header["job"]
-        for name in {**ours, **theirs}:
-            if theirs.get(name) != ours.get(name):
-                raise ValueError(
-                    f"{self._path} is the journal of another job: its {name} is "
-                    f"{theirs.get(name)!r:.200}, not {ours.get(name)!r:.200}"
+    def _check(self, header: dict[str, Any], last_written: float) -> None:
+        ours, now, then = self._header["job"], self._fingerprint, header.get("fingerprint")
+        changed = now.changed_from(then["inputs"]) if now and then else []
+        faults = [f"{name} has changed" for name in changed if now and name in now.inputs]
+        faults += [
+            f"its {name} is {header['job'].get(name)!r:.200}, not {ours.get(name)!r:.200}"
+            for name in {**ours, **header["job"]}
+            if header["job"].get(name) != ours.get(name)
+        ]
+        faults += [f"it was made from {name}" for name in changed]
+        if faults:
+            raise ValueError(f"{self._path} is the journal of another job: {faults[0]}")
+        self.has_fingerprint = bool(then)
+        if not now:
+            return
+        if now.build != (then["build"] if then else None):
+            self.doubt = "it was begun by another build of chesscore"
+        elif None in now.inputs.values():
+            self.doubt = "a pipe may not give what it gave before"
+        elif not then and (newer := [n for n, at in now.modified.items() if at > last_written]):
+            self.doubt = f"{newer[0]} has been modified since"
+
+    def tasks_left(self, count: int, finished: object) -> Iterator[int]:
+        """If there is one, but also a `doubt`, it raises OtherEngineError with `finished`."""
+        for number in range(count):
+            if number in self.results:
+                continue
+            if self.doubt:
+                error = OtherEngineError(
+                    f"no games can be added to {self._path}: {self.doubt}; start a new job for them"
                 )
+                error.finished = finished
+                raise error
+            yield number
 
     def _accept(self, entry: dict[str, Any]) -> bool:
         index, result = entry.get("task"), entry.get("result")
@@ -109,15 +156,22 @@ class Journal:
         if self._file:
             self._file.append(f"{json.dumps(entry)}\n".encode())
 
+    def _write_header(self) -> None:
+        self._write(self._header)
+        self.has_fingerprint = bool(self._fingerprint)
+
     def add(self, index: int, result: Any) -> None:
+        if self._fingerprint and not self.has_fingerprint:
+            self._write_header()
         self._write({"task": index, "result": result, "crc": _checksum(index, result)})
 
     def clear(self) -> None:
         """Forgets every task, and begins the file again for this job."""
         self.results.clear()
+        self.doubt = None
         if self._file:
             self._file.truncate(0)
-        self._write(self._header)
+        self._write_header()
 
     def close(self) -> None:
         if self._file:

@@ -1,7 +1,6 @@
 """Long jobs: numbered, picklable, repeatable tasks, run on threads here or on a Dask cluster."""
 
 import contextlib
-import functools
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeAlias, TypeVar
 
 from chesscore._io.extras import import_extra
-from chesscore._jobs.resources import Resources, close_resources, run_with_resources
+from chesscore._jobs.fingerprint import build, build_files
+from chesscore._jobs.resources import Resources, close_resources
 from chesscore._machine.threads import check_thread_count, finishing
 
 Task = TypeVar("Task")
@@ -33,23 +33,49 @@ class _Local:
     def submit(self, task: Any) -> Future[Any]:
         return self._pool.submit(self._work, task, self._resources)
 
+    def result(self, future: Future[Any]) -> Any:
+        return future.result()
+
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
         self._resources.close()
         self._pool.shutdown()
 
 
+def _on_a_worker(job_id: str, work: bytes, wanted: str) -> Callable[[bytes], Any]:
+    """It gives None and a task's result, or else its worker's address and `build_files`.
+
+    A closure travels by value, and the rest as bytes, so a worker with any chesscore can answer.
+    """
+
+    def run(task: bytes) -> tuple[str | None, Any]:
+        import importlib
+        import pickle
+
+        address = importlib.import_module("distributed").get_worker().address
+        try:
+            from chesscore._jobs import fingerprint, resources
+        except ImportError:
+            return address, None
+        if fingerprint.build() != wanted:
+            return address, fingerprint.build_files()
+        return None, resources.run_with_resources(job_id, pickle.loads(work), pickle.loads(task))
+
+    return run
+
+
 class _Cluster:
     def __init__(self, work: Callable[[Any, Resources], Any], address: str) -> None:
         distributed = import_extra("distributed", "cluster")
+        self._pack = import_extra("cloudpickle", "cluster").dumps
+        self._address, self._job_id = address, uuid.uuid4().hex
+        self._run = _on_a_worker(self._job_id, self._pack(work), build())
         try:
             self._client = distributed.Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False
             )
         except (OSError, ValueError) as error:
             raise ConnectionError(f"no Dask scheduler answers at {address}: {error}") from None
-        self._address, self._job_id = address, uuid.uuid4().hex
-        self._run = functools.partial(run_with_resources, self._job_id, work)
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._recount_at = 0, 0.0
 
@@ -62,8 +88,20 @@ class _Cluster:
         return 3 * self._threads + 1
 
     def submit(self, task: Any) -> Future[Any]:
-        future: Future[Any] = self._executor.submit(self._run, task)
+        future: Future[Any] = self._executor.submit(self._run, self._pack(task))
         return future
+
+    def result(self, future: Future[Any]) -> Any:
+        stranger, answer = future.result()
+        if stranger is None:
+            return answer
+        if answer is None:
+            raise ValueError(f"the Dask worker at {stranger} has no chesscore, or an older one")
+        name, _ = min(answer.items() ^ build_files().items())
+        raise ValueError(
+            f"the Dask worker at {stranger} has another chesscore: its {name} differs; "
+            "install the same one there, and start the worker again"
+        )
 
     def close(self) -> None:
         if self._client.status == "running":
@@ -96,4 +134,4 @@ def _results(place: _Local | _Cluster, tasks: Iterable[tuple[int, Any]]) -> Iter
             raise ConnectionError("the Dask scheduler has gone, or has cancelled the job")
         if type(error := future.exception()).__name__ == "KilledWorker":
             raise ConnectionError(f"every Dask worker that tried task {number} has died") from error
-        yield number, future.result()
+        yield number, place.result(future)

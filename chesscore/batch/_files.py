@@ -1,24 +1,83 @@
 """Training arrays on disk, as ``chesscore pgn --arrays`` writes them."""
 
 import contextlib
-from collections.abc import Mapping
-from typing import IO, Any
+import functools
+import json
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from chesscore import PIECE_TYPES, Board, IllegalMoveError, Piece, SquareSet
 from chesscore._io.files import NOTES, StrPath, check_version
+from chesscore._io.writing import creating
+from chesscore._jobs.fingerprint import build, digest
+from chesscore._jobs.folders import Folder, fingerprint_of, unfinished
 from chesscore.batch._actions import index_to_move
 from chesscore.batch._boards import Boards
 from chesscore.batch._packed import checked, labels_in, pack, unpack
 
 VERSION = 2
+_PATTERN = "positions-*.npz"
 _MEN = [Piece(kind, color) for color in (True, False) for kind in PIECE_TYPES]
 
 
-def write_arrays(boards: Boards, file: IO[bytes]) -> None:
-    arrays: dict[str, Any] = pack(boards._store) | boards._labels()
-    np.savez(file, version=VERSION, **arrays)
+def _write(folder: Path, mark: bytes, number: int, boards: Boards) -> None:
+    """Unless it is there. The archive's comment says what it was made from."""
+    path = folder / _PATTERN.replace("*", f"{number:06}")
+    if path.exists():
+        return
+    arrays = {"version": np.array(VERSION)} | pack(boards._store) | boards._labels()
+    with creating(path, overwrite=False) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.comment = mark
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array)
+
+
+def _has_mark(path: Path, mark: bytes) -> bool:
+    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return archive.comment == mark
+    return False
+
+
+@contextlib.contextmanager
+def filling(
+    path: Path, files: Sequence[str], settings: Mapping[str, Any], overwrite: bool
+) -> Iterator[Callable[[int, Boards], None]]:
+    """Takes the numbered batches that `settings` make of `files`, and writes those not yet there.
+
+    A finished folder holds nothing else, so that programs can load all that they find in it.
+    """
+    folder = Folder(path, [""], _PATTERN, "arrays")
+    job = {"kind": "arrays", "number of files": len(files), **settings}
+    # Another build might read a game more or less, and so cut the batches elsewhere.
+    fingerprint = fingerprint_of(files, build("perft", "search"))
+    mark = digest(json.dumps([job, fingerprint.inputs, fingerprint.build]).encode()).encode()
+    if overwrite or unfinished(path).exists() or not (there := arrays_in(path)):
+        with folder.claimed(job, fingerprint, overwrite):
+            yield functools.partial(_write, unfinished(path), mark)
+            folder.show()
+    elif None not in fingerprint.inputs.values() and all(_has_mark(one, mark) for one in there):
+        yield functools.partial(_write, path, mark)
+    else:
+        raise FileExistsError(
+            f"{path} holds arrays, but not those that this chesscore and these options make of "
+            f"{', '.join(fingerprint.inputs):.200} now; pass --force to replace them"
+        )
+    folder.journal.unlink(missing_ok=True)
+
+
+def arrays_in(folder: Path) -> list[Path]:
+    """Raises ValueError if the folder is only half written."""
+    if unfinished(folder).exists():
+        raise ValueError(
+            f"{folder} is unfinished: the `chesscore pgn --arrays` that writes it is still "
+            "running, or must be run again"
+        )
+    return sorted(folder.glob(_PATTERN))
 
 
 def _guessed_board(men: list[int], turn: bool) -> Board:

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import os
+import platform
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError
@@ -11,6 +12,8 @@ from pathlib import Path
 from chesscore._io.files import StrPath
 from chesscore._io.lines import codec_name
 from chesscore._io.writing import refuse_overlap
+from chesscore._jobs.fingerprint import digest_of
+from chesscore._jobs.folders import Folder, fingerprint_of
 from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
@@ -22,7 +25,7 @@ from chesscore.tables._parts import TABLES, FileTask, FileWriter
 from chesscore.tables._schema import SCHEMA_VERSION
 
 GAMES_PER_PART = 100_000
-_BEGUN = -1  # a journal's first entry, which says that the folder's parts are its own
+_START_SIZE = 1 << 20
 
 
 def _entry(task: FileTask, part: int) -> int:
@@ -30,11 +33,11 @@ def _entry(task: FileTask, part: int) -> int:
 
 
 def _identity(file: str) -> list[object]:
-    """A pipe cannot be known again, so its job never resumes."""
+    """All that a journal of format 1 knows of a file."""
     if not size_of(file):
-        return [file, os.urandom(8).hex()]
+        return [file]
     with open(file, "rb") as start:
-        return [Path(file).name, size_of(file), zlib.crc32(start.read(1 << 20))]
+        return [Path(file).name, size_of(file), zlib.crc32(start.read(_START_SIZE))]
 
 
 def _until_stopped(resources: Resources) -> Callable[[int], None]:
@@ -48,11 +51,18 @@ def _until_stopped(resources: Resources) -> Callable[[int], None]:
     return check
 
 
+def _check_copy(task: FileTask) -> None:
+    if digest_of(task.file) != task.digest:
+        raise ValueError(f"{task.file} is not the same file on {platform.node()}, a Dask worker")
+
+
 def _count_games(task: FileTask, resources: Resources) -> int:
+    _check_copy(task)
     return sum(map(len, read_named_file(task.file, task.encoding, _until_stopped(resources))))
 
 
 def _write_file(task: FileTask, resources: Resources) -> list[tuple[int, Counts]]:
+    _check_copy(task)
     return list(FileWriter(task, False, 1).write(task, _until_stopped(resources)))
 
 
@@ -61,6 +71,7 @@ class _Job:
         self._tasks, self._journal, self._progress = tasks, journal, progress
         self._sizes = [size_of(task.file) for task in tasks]
         self.parts = [self._finished_parts(task) for task in tasks]
+        self._written = {task.number for task in tasks if self._is_done(task)}
 
     def _finished_parts(self, task: FileTask) -> list[Counts]:
         parts: list[Counts] = []
@@ -84,6 +95,7 @@ class _Job:
         for part, counts in parts:
             self._journal.add(_entry(task, part), dataclasses.asdict(counts))
             self.parts[task.number].append(counts)
+        self._written.add(task.number)
 
     def _tell(self, done: int) -> None:
         if self._progress:
@@ -115,29 +127,8 @@ class _Job:
                 done += self._sizes[number]
                 self._tell(done)
 
-
-def _claim(folder: Path, journal_path: StrPath, job: dict[str, object], overwrite: bool) -> Journal:
-    """The journal to go on with, once the folder holds no part that belongs to another job."""
-    parts = [part for table in TABLES for part in (folder / table).glob("part-*-*.parquet")]
-    taken = f"{folder} holds other tables; pass overwrite=True or --force to replace them"
-    if parts and not overwrite and not Path(journal_path).exists():
-        raise FileExistsError(taken)
-    for table in TABLES:
-        (folder / table).mkdir(parents=True, exist_ok=True)
-    is_own = Path(journal_path).parent == folder and Path(journal_path).name == "_journal"
-    journal = Journal(journal_path, job, resume=not (overwrite or (is_own and not parts)))
-    try:
-        if _BEGUN not in journal.results:
-            if parts and not overwrite:
-                raise FileExistsError(taken)
-            journal.clear()
-            for part in parts:
-                part.unlink()
-            journal.add(_BEGUN, True)
-    except BaseException:
-        journal.close()
-        raise
-    return journal
+    def lacks_only_the_last(self) -> bool:
+        return {task.number for task in self._tasks} - self._written == {len(self._tasks) - 1}
 
 
 def write_parquet(
@@ -156,8 +147,9 @@ def write_parquet(
 ) -> Counts:
     """Writes both tables, as ``folder/games/*.parquet`` and ``folder/moves/*.parquet``.
 
-    Each of `columns` goes to the table that has it, and tags to games. The same call resumes an
-    interrupted one, from `journal` or ``folder/_journal``; with `overwrite` it starts again.
+    Each of `columns` goes to the table that has it, and tags to games. The tables appear when they
+    are whole. The same call resumes an interrupted one, from `journal` or ``folder/_journal``,
+    unless a file has changed; with `overwrite` it starts again.
     `scheduler` spreads the files over a Dask cluster. `progress` is told bytes read, of how many.
     """
     names = [os.fspath(f) for f in ([files] if isinstance(files, str | os.PathLike) else files)]
@@ -195,15 +187,28 @@ def write_parquet(
         "encoding": codec_name(encoding),
         "games per part": GAMES_PER_PART,
     }
-    journal = Path(folder, "_journal") if journal is None else journal
-    refuse_overlap([journal], names)
-    with _claim(Path(folder), journal, job, overwrite) as record:
+    refuse_overlap([journal or Path(folder, "_journal")], names)
+    fingerprint = fingerprint_of(names)
+    for number, (name, digest) in enumerate(fingerprint.inputs.items()):
+        tasks[number] = dataclasses.replace(tasks[number], digest=digest)
+        if size_of(names[number]) <= _START_SIZE:  # even format 1 knows all of it
+            fingerprint.modified.pop(name, None)
+    output = Folder(Path(folder), TABLES, "part-*-*.parquet", "tables")
+    with output.claimed(job, fingerprint, overwrite, journal) as record:
+        if totals := output.totals(record):
+            return Counts(**totals)
         work = _Job(tasks, record, progress)
         is_fresh = not any(work.parts)
-        work.run_on_cluster(scheduler) if scheduler else work.run_here(writer, unique)
-    total = Counts(duplicates=writer.selection.duplicates)
-    for counts in itertools.chain(*work.parts):
-        total.add(counts)
+        try:
+            work.run_on_cluster(scheduler) if scheduler else work.run_here(writer, unique)
+        except OSError as error:
+            if isinstance(error.__cause__, EOFError) and work.lacks_only_the_last():
+                output.show()  # the input was cut short, and all that it holds is written
+            raise
+        total = Counts(duplicates=writer.selection.duplicates)
+        for counts in itertools.chain(*work.parts):
+            total.add(counts)
+        output.finish(record, dataclasses.asdict(total))
     if is_fresh and not scheduler:
         writer.selection.finish()
         note_missing_tags(writer.unseen_tags if total.matching else [])

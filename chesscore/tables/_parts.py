@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from chesscore._io.extras import import_extra
 from chesscore._io.writing import creating
+from chesscore._jobs.folders import unfinished
 from chesscore._machine.threads import spreading
 from chesscore.pgn._counts import Counts
 from chesscore.pgn._filters import Chosen, Selection
@@ -37,11 +38,12 @@ class FileTask:
     where: list[str]
     encoding: str | None
     games_per_part: int
+    digest: str | None = None  # of the file, for a worker to check
     games_before: int = 0  # in earlier files
     first_part: int = 0  # those before it are written already
 
     def path(self, table: str, part: int) -> Path:
-        return Path(self.folder, table, f"part-{self.number:05}-{part:05}.parquet")
+        return unfinished(self.folder, table) / f"part-{self.number:05}-{part:05}.parquet"
 
 
 class _Writer:
