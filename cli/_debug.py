@@ -41,6 +41,8 @@ def command(
     ENGINE is a UCI engine's command, a perftree script, or a Python function as module:function.
     """
     positions: Board | str | None = suite
+    if chess960 and fen is None and not moves:
+        raise ValueError("--chess960 goes with --fen; a suite's castling rights speak for it")
     if fen is not None or moves:
         if suite is not None:
             raise ValueError("give --fen or --suite, not both")

@@ -3,13 +3,18 @@
 import functools
 import logging
 import re
+from collections.abc import Callable
 
 import click
 
 import chesscore
-from chesscore import Board
+from chesscore import Board, IllegalMoveError
 from chesscore._board.intake import board_from_fen
 from chesscore._io.extras import import_extra
+from chesscore._io.files import NOTES
+from chesscore._io.names import check_name
+
+_BETWEEN_MOVES = re.compile(r"(?<!\S)(?:\d+[.…]+|\.+|e\.?p\.?(?!\S))")
 
 
 def _quieten_dask(context: click.Context, _: click.Parameter, address: str | None) -> str | None:
@@ -22,6 +27,16 @@ def _quieten_dask(context: click.Context, _: click.Parameter, address: str | Non
                 context.call_on_close(functools.partial(logger.setLevel, logger.level))
                 logger.setLevel(logging.CRITICAL)
     return address
+
+
+def holding(content: str) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
+    """An output's `callback`, which refuses a name that promises another format."""
+
+    def check(context: click.Context, _: click.Parameter, path: str | None) -> str | None:
+        check_name(path or "", content)
+        return path
+
+    return check
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
@@ -56,6 +71,9 @@ seed_option = click.option(
     "--seed", default=0, show_default=True, metavar="N", help="Seed for what is random."
 )
 encoding_option = click.option("--encoding", metavar="NAME", help="If the text is not UTF-8.")
+pieces_option = click.option(
+    "--pieces", metavar="LETTERS", help="The games' letters for KQRBN, such as KDTLS for German."
+)
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 where_option = click.option(
     "--where",
@@ -71,7 +89,7 @@ moves_option = click.option(
     "--moves", multiple=True, metavar="MOVE...", help="Moves to make first, in UCI or SAN."
 )
 chess960_option = click.option(
-    "--chess960", is_flag=True, help="Chess960 castling; implied by rights like HAha."
+    "--chess960", is_flag=True, help="Chess960 castling; implied by rights that need it."
 )
 variant_option = click.option(
     "--variant", metavar="NAME", help="Other rules, such as atomic or crazyhouse."
@@ -108,12 +126,15 @@ def set_up_board(
     kind = chesscore.variant.find_variant(variant) if variant else Board
     board = board_from_fen(kind.starting_fen if fen == "startpos" else fen, chess960, kind)
     if board.chess960 and not chess960 and set(fen.split()[2]) <= set("KQkq"):
-        click.echo("note: castling rights that need --chess960 are ignored", err=True)
-        board.chess960 = False
-    for number, move in enumerate(" ".join(moves).replace(",", " ").split(), 1):
+        NOTES.warning("only Chess960 has these castling rights, so --chess960 is implied")
+    words = _BETWEEN_MOVES.sub(" ", " ".join(moves)).replace(",", " ").split()
+    for number, word in enumerate(words, 1):
+        from chesscore.pgn._typed_moves import read_typed  # most commands need no PGN otherwise
+
         try:
-            is_uci = re.fullmatch(r"([a-h][1-8]){2}[nbrqk]?", move)
-            board.push(board.parse_uci(move) if is_uci else board.parse_san(move))
+            board.push(read_typed(board, word))
         except ValueError as error:
-            raise ValueError(f"--moves, move {number}: {error}") from None
+            verdict = "illegal: " * isinstance(error, IllegalMoveError)
+            reason = verdict + str(error).removeprefix("illegal san: ")
+            raise ValueError(f"--moves, move {number}: {reason}") from None
     return board

@@ -9,6 +9,7 @@ import click
 
 from chesscore import search
 from chesscore._explain.moves import side_name
+from chesscore._io.names import check_name
 from chesscore._io.writing import creating_text
 from chesscore.cli import _options
 from chesscore.cli._drawing import draw
@@ -30,6 +31,7 @@ class _Sitting:
         self.file: Path | None = None
 
     def save_to(self, path: Path, overwrite: bool) -> None:
+        check_name(path, "pgn")
         with creating_text(path, overwrite or path == self.file) as file:
             file.write(self.game.pgn().encode())
         self.file = path

@@ -8,7 +8,7 @@ from chesscore.cli._output import job_progress, text_output
 
 
 @click.command("suite", context_settings={"show_default": True})
-@click.argument("file", required=False)
+@click.argument("file", required=False, callback=_options.holding("epd"))
 @click.option("--count", default=120, metavar="N", help="Positions.")
 @click.option("--depth", default=4, metavar="N", help="Count each to this depth.")
 @_options.seed_option

@@ -21,6 +21,8 @@ from chesscore._values.move import Move
 from chesscore._values.piece import Piece
 from chesscore._values.squareset import SquareSet
 
+NOT_A_MOVE = "is not a move in SAN, like Nf3, or in UCI, like g1f3"
+
 _UCI = re.compile(r"([a-h][1-8])([a-h][1-8])([pnbrqk]?)")
 _SAN = re.compile(r"([NBRQK]?)([a-h]?)([1-8]?)[-x]?([a-h][1-8])(?:=?([PNBRQKpnbrqk]))?")
 _GAITS = {
@@ -275,9 +277,14 @@ def _meant_by(board: Board, text: str) -> list[Move] | str:
             return [Move(king, king + (2 if kingside else -2))]
         return f"castles, but {side} does not have that right"
     if not (match := _SAN.fullmatch(text)):
-        return "is not a move in SAN, like Nf3, or in UCI, like g1f3"
+        return NOT_A_MOVE
     letter, file, rank, target, promotion = match.groups("")
+    promoted = SYMBOLS.index(promotion.lower()) if promotion else None
+    if file and rank and not letter:
+        return [Move(parse_square(file + rank), parse_square(target), promoted)]
     piece = SYMBOLS.index(letter.lower() or "p")
+    if piece == KING and board.piece_at(parse_square(target)) == Piece(ROOK, board.turn):
+        return f"lands on {side}'s own rook; castling is written O-O or O-O-O"
     file = file or (target[0] if piece == PAWN else "")
     origins = [
         square
@@ -285,7 +292,7 @@ def _meant_by(board: Board, text: str) -> list[Move] | str:
         if file in square_name(square) and rank in square_name(square)
     ]
     place = f" on the {file}-file" if file else f" on rank {rank}" if rank else ""
-    promoted = SYMBOLS.index(promotion.lower()) if promotion else None
+    place = f" on {file}{rank}" if file and rank else place
     moves = [Move(origin, parse_square(target), promoted) for origin in origins]
     return moves or f"needs a {PIECE_NAMES[piece]}{place}, and {side} has none"
 

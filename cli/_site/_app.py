@@ -23,6 +23,7 @@ from chesscore.cli._site._setup import setup_view
 from chesscore.cli._site._views import Json, board_at, field, read_game
 from chesscore.cli._site._work import MAX_SECONDS, Work, Workshop
 from chesscore.perft._count import Job, children
+from chesscore.pgn._typed_moves import read_uci
 from chesscore.search._players.levels import MAX_LEVEL
 from chesscore.search._players.played_game import PlayedGame
 from chesscore.search._players.players import DESCRIPTIONS
@@ -68,10 +69,13 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
 
 def _game(body: Json) -> Json:
     game = read_game(body)
-    if "move" in body:
+    if "move" in body or "uci" in body:
         if body.get("from") is not None:  # an earlier ply, where the move begins another line
             game.board, game.declared = board_at(game, {"ply": body["from"]}), None
-        game.play(field(body, "move", str, ""))
+        if "uci" in body:
+            game.play(field(body, "uci", str, ""), read_uci)
+        else:
+            game.play(field(body, "move", str, ""))
     return _views.game_view(game, board_at(game, body))
 
 

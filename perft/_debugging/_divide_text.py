@@ -4,7 +4,7 @@ import re
 from typing import TypeAlias
 
 from chesscore import Board, Move
-from chesscore._explain.moves import read_coordinates
+from chesscore.pgn._typed_moves import read_claimed
 
 # Each move in the order given, with its count. A move may come twice.
 Divide: TypeAlias = list[tuple[Move, int]]
@@ -23,22 +23,6 @@ _TOTAL_LINE = re.compile(
     rf"|perft\s*(?:\(\s*\d+\s*\)|\d+\s*(?=[:=]))?)\s*[:=]?\s*{_NUMBER}(?:\W.*)?|{_NUMBER})",
     re.IGNORECASE,
 )
-_COORDINATES = re.compile(r"[nbrqkp]?([a-h][1-8])[-x]?([a-h][1-8])[=(]?([pnbrqk]?)\)?[+#]?")
-_DROP = re.compile(r"([pnbrqk]?)@([a-h][1-8])[+#]?")
-
-
-def read_move(board: Board, text: str) -> Move | None:
-    """Coordinates need not be legal, but SAN must. Castling may be written either way."""
-    if match := _COORDINATES.fullmatch(text.lower()):
-        move = read_coordinates("".join(match.groups()))
-        assert move is not None
-        return board.parse_uci(move.uci()) if board.is_legal(move) else move
-    if match := _DROP.fullmatch(text.lower()):
-        return Move.from_uci(f"{(match[1] or 'p').upper()}@{match[2]}")
-    try:
-        return board.parse_san(text) or None
-    except ValueError:
-        return None
 
 
 def _number(text: str) -> int:
@@ -47,7 +31,7 @@ def _number(text: str) -> int:
 
 def read_move_line(board: Board, line: str) -> tuple[Move, int] | None:
     match = _MOVE_LINE.fullmatch(line.strip())
-    move = read_move(board, match[1]) if match else None
+    move = read_claimed(board, match[1]) if match else None
     return None if not match or move is None else (move, _number(match[2]))
 
 

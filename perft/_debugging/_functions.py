@@ -14,8 +14,9 @@ from typing import Any
 from chesscore import Board, Move
 from chesscore._io.user_objects import load_object
 from chesscore._machine.system import Helper
-from chesscore.perft._debugging._divide_text import Divide, read_move
+from chesscore.perft._debugging._divide_text import Divide
 from chesscore.perft._debugging._subjects import Subject, SubjectError, ending, fen_of, route_of
+from chesscore.pgn._typed_moves import read_claimed
 
 MAX_MOVES = 10_000
 
@@ -40,7 +41,7 @@ class _Generator:
             items: Any = answer.split() if isinstance(answer, str) else answer
             for item in items.items() if counted and isinstance(items, Mapping) else items:
                 name, leaves = item if counted else (item, 1)
-                move = read_move(board, str(name))
+                move = read_claimed(board, str(name))
                 if move is None or not isinstance(leaves, int) or len(divide) > MAX_MOVES:
                     raise ValueError
                 divide.append((move, leaves))

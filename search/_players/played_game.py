@@ -8,16 +8,16 @@ import io
 from collections.abc import Callable
 from typing import NamedTuple
 
-from chesscore import COLORS, PAWN, Board, Piece, pgn
+from chesscore import COLORS, PAWN, Board, Move, Piece, pgn
 from chesscore._board.board import refereed_outcome
 from chesscore._board.intake import snapshot
 from chesscore._explain.moves import side_name
 from chesscore._explain.positions import impossibilities
 from chesscore.pgn._reader.splitting import next_game
 from chesscore.pgn._reading import build_game
+from chesscore.pgn._typed_moves import read_typed
 from chesscore.search._evaluate import drop_unusable_rights, obstacles
 from chesscore.search._players.players import Player
-from chesscore.search._players.typed_moves import read_move
 from chesscore.search._request import Limits, Request
 from chesscore.search._result import Result
 
@@ -103,10 +103,12 @@ class PlayedGame:
             return natural if natural.result == self.declared.result else self.declared
         return natural or self.declared
 
-    def play(self, text: str) -> None:
+    def play(self, text: str, read: Callable[[Board, str], Move] = read_typed) -> None:
         if self.ending:
             raise ValueError("the game is over")
-        self.board.push(read_move(self.board, text))
+        if not (move := read(self.board, text)):
+            raise ValueError("a player cannot pass")
+        self.board.push(move)
 
     def ask(
         self,

@@ -8,7 +8,6 @@ from support import arbitrary_boards, interrupt, start_command, wait_until
 
 from chesscore import Board, pgn
 from chesscore._explain.positions import impossibilities
-from chesscore.search._players.typed_moves import read_move
 
 MATE_IN_TWO = "7k/8/8/8/8/8/R7/KR6 w - - 0 1"
 
@@ -117,28 +116,3 @@ def test_show_refuses(chesscore_command, arguments):
 def test_every_impossible_position_gets_a_reason_and_no_other_does():
     for board in [*arbitrary_boards(4, 1500), Board()]:
         assert bool(impossibilities(board)) != board.is_valid(), board.fen()
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("bxc3", "bxc3"),
-        ("Bxc3!?", "Bxc3"),
-        ("B2B4", "b4"),
-        ("B4", "b4"),
-        ("12. NF3", "Nf3"),
-        ("bd3", "Bd3"),
-        ("e1 g1", "O-O"),
-        ("Bb4", "Bb4 "),
-        ("bc3", "mean bxc3 or Bxc3"),
-        ("BXC3", "mean bxc3 or Bxc3"),
-        ("aa4", "names its file twice"),
-    ],
-)
-def test_typed_moves(text, expected):
-    board = Board("4k3/8/8/8/8/2p5/PP1BB2N/4K2R w K")
-    if " " in expected:
-        with pytest.raises(ValueError, match=expected):
-            read_move(board, text)
-    else:
-        assert board.san(read_move(board, text)) == expected

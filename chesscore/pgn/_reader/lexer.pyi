@@ -1,1 +1,3 @@
-# Cython only.
+from chesscore._board.board import Board
+
+def spellings(board: Board, word: str) -> list[str]: ...

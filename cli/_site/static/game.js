@@ -71,7 +71,7 @@ async function think() {
     await inTurn(async () => {
       if (now.search !== search) return;
       const wasAtEnd = isAtEnd();
-      adopt(await viewOf(state, { move, ply: wasAtEnd ? null : now.view.ply }));
+      adopt(await viewOf(state, { uci: move, ply: wasAtEnd ? null : now.view.ply }));
       now.search = null;
       goOn(wasAtEnd ? now.view.last : null);
     });
@@ -116,13 +116,14 @@ export const cutTo = (game, plies) => (
   { ...game, moves: game.moves.slice(0, plies), resigned: null, recorded: null }
 );
 
-/** In the position shown. From an earlier one, any move but the game's own begins another line. */
+/** `move` is `{ uci }` from the board, or `{ move }` as it was typed. It is made in the position shown.
+ * From an earlier one, any move but the game's own begins another line. */
 export const play = (move, glides) => inTurn(async () => {
   const { ply, turn, legal } = now.view;
   if (!isHuman(turn) && legal.length) throw new Error("It is the engine's turn.");
-  if (isAtEnd()) adopt(await viewOf(state, { move }));
+  if (isAtEnd()) adopt(await viewOf(state, move));
   else {
-    const view = await viewOf(state, { move, from: ply });
+    const view = await viewOf(state, { ...move, from: ply });
     if (view.game.moves[ply] === state.game.moves[ply]) adopt(await viewOf(state, { ply: ply + 1 }));
     else {
       stopThinking();

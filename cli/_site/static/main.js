@@ -66,7 +66,7 @@ function connectButtons() {
   byId("move-form").onsubmit = reporting(async () => {
     const text = byId("move").value;
     byId("move").value = "";
-    if (text.trim()) await play(text, true);
+    if (text.trim()) await play({ move: text }, true);
   });
 }
 

@@ -45,7 +45,7 @@ export function drawSeats() {
 async function move(from, to, glides) {
   const choices = movesFrom(from).filter((legal) => legal.to === to);
   const chosen = choices.length > 1 ? await board.choosePromotion(choices, now.view.turn) : { uci: from + to };
-  if (chosen) await play(chosen.uci, glides);
+  if (chosen) await play({ uci: chosen.uci }, glides);
 }
 
 export function moveMaker(redraw) {
