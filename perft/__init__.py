@@ -9,9 +9,8 @@ from chesscore.perft._debugging._report import Fault, Mismatch, Report, WrongMov
 from chesscore.perft._debugging._subjects import SubjectError
 from chesscore.perft._deep import deep_count, deep_divide
 from chesscore.perft._stats import Stats, stats
-from chesscore.perft._suite import Case, read_suite
+from chesscore.perft._suite import Case, Check, read_suite, verify
 from chesscore.perft._tricky import tricky_cases
-from chesscore.perft._verify import Check, verify
 
 __all__ = [
     "MAX_DEPTH",

@@ -2,7 +2,8 @@
 
 import contextlib
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from chesscore._board.intake import board_from_fen
 from chesscore._io.files import StrPath
 from chesscore._io.lines import numbered_lines
 from chesscore._io.position_files import split_epd
-from chesscore.perft._count import check_depth
+from chesscore.perft._count import check_depth, count
 from chesscore.perft._suite_blocks import SuiteBlock, read_blocks
 from chesscore.variant import find_variant
 
@@ -40,6 +41,22 @@ class Case:
     def __str__(self) -> str:
         counts = [f"D{depth} {leaves}" for depth, leaves in self.counts.items()]
         return " ; ".join([self.fen, *counts, *([f'id "{self.name}"'] if self.name else [])])
+
+
+@dataclass(frozen=True)
+class Check:
+    """One count, expected and found."""
+
+    case: Case
+    depth: int
+    expected: int
+    actual: int
+    seconds: float
+
+    @property
+    def passed(self) -> bool:
+        """Whether the counts agree."""
+        return self.actual == self.expected
 
 
 def _case(line: int, name: str, board: Board, counts: list[tuple[int, int]]) -> Case:
@@ -113,3 +130,14 @@ def read_suite(
     if not cases:
         raise ValueError(f"{path} has no position to check")
     return cases
+
+
+def verify(
+    case: Case, *, max_nodes: int | None = None, counter: Callable[[Board, int], int] = count
+) -> Iterator[Check]:
+    """Runs `counter` at each depth of a case whose expected count is at most `max_nodes`."""
+    for depth, expected in sorted(case.counts.items()):
+        if max_nodes is None or expected <= max_nodes:
+            started = time.perf_counter()
+            actual = counter(case.board(), depth)
+            yield Check(case, depth, expected, actual, time.perf_counter() - started)
