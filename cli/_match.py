@@ -7,6 +7,7 @@ from typing import Any
 import click
 from rich.markup import escape
 
+from chesscore._jobs.journal import showing_what_is_finished
 from chesscore.cli import _options
 from chesscore.cli._game_options import game_options, take_conditions
 from chesscore.cli._output import print_json, print_table, progress_bar
@@ -128,7 +129,14 @@ def command(sides: tuple[str, ...], force: bool, as_json: bool, **given: Any) ->
     sprt = matches.Sprt(bounds[0], bounds[1], alpha, beta, model) if bounds else None
     if given["games"] is None:
         given["games"] = _MOST_SPRT_GAMES if sprt else _USUAL_GAMES
-    with progress_bar() as bar:
+
+    def report(standings: matches.Standings) -> None:
+        if as_json:
+            print_json(_as_json(standings, sprt, anchor))
+        else:
+            _print_text(standings, sprt, anchor)
+
+    with showing_what_is_finished(report), progress_bar() as bar:
         task = bar.add_task("Playing", total=None)
 
         def show(now: matches.Standings) -> None:
@@ -143,7 +151,4 @@ def command(sides: tuple[str, ...], force: bool, as_json: bool, **given: Any) ->
             **conditions,
             **given,
         )
-    if as_json:
-        print_json(_as_json(standings, sprt, anchor))
-    else:
-        _print_text(standings, sprt, anchor)
+    report(standings)

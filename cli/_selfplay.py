@@ -4,6 +4,7 @@ import time
 
 import click
 
+from chesscore._jobs.journal import showing_what_is_finished
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json
 from chesscore.search import training
@@ -37,7 +38,15 @@ def command(
     The same command resumes an interrupted run, or with more --games extends it.
     """
     started = time.perf_counter()
-    with job_progress("Playing") as progress:
+
+    def report(positions: int) -> None:
+        seconds = time.perf_counter() - started
+        if as_json:
+            print_json({"file": file, "positions": positions, "seconds": seconds})
+        else:
+            click.echo(f"{file} holds {positions:,} positions ({seconds:.1f} s).")
+
+    with showing_what_is_finished(report), job_progress("Playing") as progress:
         positions = training.selfplay(
             file,
             games,
@@ -50,8 +59,4 @@ def command(
             overwrite=force,
             progress=progress,
         )
-    seconds = time.perf_counter() - started
-    if as_json:
-        print_json({"file": file, "positions": positions, "seconds": seconds})
-    else:
-        click.echo(f"{file} holds {positions:,} positions ({seconds:.1f} s).")
+    report(positions)

@@ -1,16 +1,29 @@
 """``chesscore spsa``"""
 
+import functools
 from typing import Any
 
 import click
 
 from chesscore._io.plots import check_plot_option
 from chesscore._io.writing import refuse_overlap
+from chesscore._jobs.journal import showing_what_is_finished
 from chesscore.cli import _options
 from chesscore.cli._game_options import game_options, take_conditions
 from chesscore.cli._output import job_progress, print_json, print_table
 from chesscore.search import matches
 from chesscore.search.matches._spsa import GAMES, RATE
+
+
+def _report(as_json: bool, run: matches.Spsa) -> None:
+    starts = run.history[0][1]
+    if as_json:
+        totals = {"games": run.games, "forfeits": run.forfeits}
+        print_json({"options": run.options, "values": run.values, "start": starts, **totals})
+    else:
+        rows = [[name, f"{starts[name]:g}", f"{value:g}"] for name, value in run.options.items()]
+        print_table(["Option", ">Start", ">Tuned"], rows)
+        click.echo(f"\n{run.games} games, of which {run.forfeits} were forfeited.")
 
 
 @click.command("spsa")
@@ -34,7 +47,10 @@ def command(
         refuse_overlap([plot, given["journal"]], [given["openings"]])
         check_plot_option(plot, force)
     conditions = take_conditions(given)
-    with job_progress("Tuning") as progress:
+    with (
+        showing_what_is_finished(functools.partial(_report, as_json)),
+        job_progress("Tuning") as progress,
+    ):
         run = matches.spsa(
             engine,
             knobs,
@@ -42,13 +58,6 @@ def command(
             **conditions,
             **given,
         )
-    starts = run.history[0][1]
-    if as_json:
-        totals = {"games": run.games, "forfeits": run.forfeits}
-        print_json({"options": run.options, "values": run.values, "start": starts, **totals})
-    else:
-        rows = [[name, f"{starts[name]:g}", f"{value:g}"] for name, value in run.options.items()]
-        print_table(["Option", ">Start", ">Tuned"], rows)
-        click.echo(f"\n{run.games} games, of which {run.forfeits} were forfeited.")
+    _report(as_json, run)
     if plot:
         run.plot(plot, overwrite=force)

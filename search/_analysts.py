@@ -11,7 +11,7 @@ from chesscore.engine import INFO_ALL, EngineError, Limit, SimpleEngine
 from chesscore.search._evaluate import playable_copy
 from chesscore.search._request import Limits
 from chesscore.search._result import Line, Result, unsearched
-from chesscore.search.matches._contestants import start_program
+from chesscore.search.matches._contestants import forfeit_for, start_program
 from chesscore.search.matches._match import DEFAULT_TIMEOUT
 from chesscore.search.matches._sides import Side
 
@@ -60,10 +60,12 @@ class OtherEngine:
             best = self._engine.play(board, limit, game=self._game, info=INFO_ALL)
         except (EngineError, TimeoutError) as error:
             raise OSError(f"{self.name} failed in {board.fen()}: {error or 'it hung'}") from None
+        if not best.move:
+            raise OSError(f"in {board.fen()}, {self.name} {forfeit_for(best.info.get('string'))}")
         if self._needs_scores and "score" not in best.info:
             raise OSError(f"{self.name} gave no score for {board.fen()}")
         pv = best.info.get("pv", [])
-        pv = pv if pv[:1] == [best.move] else [best.move] if best.move else []
+        pv = pv if pv[:1] == [best.move] else [best.move]
         score = best.info.get("score", PovScore(Cp(0), board.turn))
         return Result([Line(score, pv, best.info.get("depth", 0))], best.info.get("nodes", 0))
 

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from chesscore import Board, Status
 from chesscore._board.intake import snapshot
 from chesscore._io.files import StrPath
+from chesscore._jobs.fingerprint import build
 from chesscore.search._classical.evaluator import Evaluator
 from chesscore.search._classical.weights import Weights
 from chesscore.search._network.headers import HEADER_SIZE, NETWORK_FILE
@@ -20,6 +21,8 @@ NativeEvaluation: TypeAlias = Weights | Network | StrPath | None
 Evaluation: TypeAlias = NativeEvaluation | Callable[[Board], float]
 
 _HARMLESS = Status.INVALID_CASTLING_RIGHTS | Status.INVALID_EP_SQUARE | Status.TOO_MUCH_MATERIAL
+# These two are part of the build, so after an upgrade they keep the marks that journals know.
+_BUILT_IN_MARKS = {"network": "network bc11a5cb", "classical": "weights ebad5f14"}
 
 
 @functools.cache
@@ -44,9 +47,17 @@ def resolve(evaluation: NativeEvaluation) -> Weights | Network:
 
 def fingerprint(evaluation: Weights | Network) -> str:
     """Tells one evaluation from another in a journal, wherever its file lies."""
+    kind = "network" if isinstance(evaluation, Network) else "classical"
+    if evaluation is _built_in(kind):
+        return _BUILT_IN_MARKS[kind]
     if isinstance(evaluation, Network):
         return f"network {zlib.crc32(evaluation._contents()):08x}"
     return f"weights {zlib.crc32(evaluation._as_text().encode()):08x}"
+
+
+def engine_build() -> str:
+    """Tells one build of the engine from another."""
+    return build("cli", "perft", "tables")
 
 
 def native_form(evaluation: Evaluation) -> Evaluator | Layers | Callable[[Board], float]:

@@ -4,10 +4,11 @@ It is JSON lines: a header that describes the job, then one line for each finish
 adds a fingerprint to the header. A journal of format 1 gets one from a second header.
 """
 
+import contextlib
 import json
 import os
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any, Self
 
 from chesscore._io.files import StrPath, check_version
@@ -17,12 +18,22 @@ from chesscore._jobs.fingerprint import Fingerprint
 FORMAT = "chesscore journal"
 VERSION = 2
 MAX_LINE_LENGTH = 1 << 26
+_OTHER_BUILD = "it was begun by another build of chesscore"
 
 
 class OtherEngineError(ValueError):
     """A journal can take no more games. `finished` is the outcome of those that it has."""
 
     finished: Any
+
+
+@contextlib.contextmanager
+def showing_what_is_finished(show: Callable[[Any], object]) -> Iterator[None]:
+    try:
+        yield
+    except OtherEngineError as error:
+        show(error.finished)
+        raise
 
 
 def _checksum(index: int, result: Any) -> int:
@@ -125,18 +136,25 @@ class Journal:
         self.has_fingerprint = bool(then)
         if not now:
             return
-        if now.build != (then["build"] if then else None):
-            self.doubt = "it was begun by another build of chesscore"
-        elif None in now.inputs.values():
+        if None in now.inputs.values():
             self.doubt = "a pipe may not give what it gave before"
         elif not then and (newer := [n for n, at in now.modified.items() if at > last_written]):
             self.doubt = f"{newer[0]} has been modified since"
+        elif now.build != (then["build"] if then else None):
+            self.doubt = _OTHER_BUILD
 
-    def tasks_left(self, count: int, finished: object) -> Iterator[int]:
-        """If there is one, but also a `doubt`, it raises OtherEngineError with `finished`."""
+    def tasks_left(
+        self, count: int, finished: object, plays_alike: Callable[[], bool] = bool
+    ) -> Iterator[int]:
+        """If there is one, but also a `doubt`, it raises OtherEngineError with `finished`.
+
+        Format 1 does not name its build, so `plays_alike` is asked to repeat some of its games.
+        """
         for number in range(count):
             if number in self.results:
                 continue
+            if self.doubt == _OTHER_BUILD and not self.has_fingerprint and plays_alike():
+                self.doubt = None
             if self.doubt:
                 error = OtherEngineError(
                     f"no games can be added to {self._path}: {self.doubt}; start a new job for them"

@@ -1,22 +1,46 @@
 """Zeroed memory for hash tables."""
 
+import contextlib
 import mmap
 import operator
+from collections.abc import Iterator
+from pathlib import Path
 
 from chesscore._machine.system import installed_memory, map_zeros
+
+_OWN_GROUPS, _ALL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# By controller, for cgroup v2 and v1: the file with the limit, and the use that cannot be dropped.
+_LIMIT_AND_USE = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
+
+
+def _room_in_containers() -> Iterator[int]:
+    """The bytes left under each limit of this process's control groups, and of those above them."""
+    for line in _OWN_GROUPS.read_text().splitlines() if _OWN_GROUPS.exists() else []:
+        _, controller, group = line.split(":", 2)
+        if controller not in _LIMIT_AND_USE:
+            continue
+        limit, use = _LIMIT_AND_USE[controller]
+        for above in [Path(group), *Path(group).parents]:
+            folder = _ALL_GROUPS / controller / above.relative_to("/")
+            with contextlib.suppress(OSError, ValueError):  # it is out of sight, or says "max"
+                yield (most := int((folder / limit).read_text()))
+                uses = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                yield max(0, most - int(uses.get(use, 0)))
 
 
 def allocate_table(megabytes: int) -> mmap.mmap:
     """Page-aligned zeros, which the system only backs as they are touched.
 
-    Raises MemoryError if the table could not fit in this machine's memory. Systems that
-    overcommit would grant it, and kill the process later.
+    Raises MemoryError if the table could not fit in this machine's memory, or in what a container
+    has left. Systems that overcommit would grant it, and kill the process later.
     """
     size = operator.index(megabytes) << 20
     installed = installed_memory()
     refusal = f"cannot allocate a hash table of {megabytes} MB"
     if size > installed:
         raise MemoryError(f"{refusal}: this machine has {installed >> 20} MB")
+    if size > (room := min(_room_in_containers(), default=size)):
+        raise MemoryError(f"{refusal}: this container has {room >> 20} MB left")
     try:
         return map_zeros(size)
     except OSError as error:

@@ -47,6 +47,11 @@ def _option_for(parameter: inspect.Parameter) -> Option:
     return Option(parameter.name, default if isinstance(default, bool | float | str) else "")
 
 
+def failure_text(error: BaseException) -> str:
+    """Why there is no move, in the form that a match knows from any other ``info string``."""
+    return f"{type(error).__name__}: {str(error).strip() or 'no reason was given'}"
+
+
 class Bot:
     """From an object with ``choose``, or a class of them."""
 
@@ -92,8 +97,10 @@ class Bot:
             move = choose(board.copy(), turn)
         else:
             move = choose(board.copy(), **{parameter.name: turn})
-        if not isinstance(move, Move) or not board.is_legal(move):
-            why = f": {explain_move(board, move)}" if isinstance(move, Move) else ""
-            raise IllegalMoveError(f"the player chose {move}, which is not a legal move{why}")
+        if not isinstance(move, Move):
+            raise IllegalMoveError(f"the player chose {move!r:.100}, which is not a Move")
+        if not board.is_legal(move):
+            why = explain_move(board, move)
+            raise IllegalMoveError(f"the player chose {move}, which is not a legal move: {why}")
         move = board.parse_uci(move.uci())
         return turn._line[:2] if turn._line[:1] == [move] else [move]

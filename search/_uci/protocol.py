@@ -24,7 +24,7 @@ from chesscore.search._request import DEFAULT_OVERHEAD, Request
 from chesscore.search._result import Line, Result, unsearched
 from chesscore.search._root_probe import TablebaseUse
 from chesscore.search._searcher import Searcher
-from chesscore.search._uci.bots import Bot, Chooser
+from chesscore.search._uci.bots import Bot, Chooser, failure_text
 from chesscore.search._uci.info import report_line, result_lines
 from chesscore.search._uci.options import Go, Option, Value
 from chesscore.syzygy._names import TBPIECES
@@ -92,6 +92,7 @@ class _Session:
         self.task: _Task | None = None
         self.stops_read = self.stops_obeyed = 0
         self.book: Book | None = None
+        self.unusable_evaluation = ""
         self.rng = random.Random()
 
     def say(self, *lines: str) -> None:
@@ -127,7 +128,7 @@ class _Session:
             if handler := getattr(self, f"on_{word}", None):
                 try:
                     handler(words[index + 1 :])
-                except Exception as error:
+                except BaseException as error:  # a bot that is being made may call sys.exit
                     self.complain(error)
                 return
         if words:
@@ -173,11 +174,12 @@ class _Session:
         self.settle()
         if isinstance(self.chooser, Bot):
             self.chooser.set(option.name, values[option.name])
-        if option.name in ("Hash", "Threads") and self.searcher:
-            self.searcher._allocate(int(values["Hash"]), int(values["Threads"]))
         if option.name == "Evaluation" and self.searcher:
-            sizes = int(values["Hash"]), int(values["Threads"])
-            self.searcher = type(self.searcher)(*sizes, evaluate=str(values["Evaluation"]) or None)
+            self.unusable_evaluation = str(values["Evaluation"])  # until it has loaded
+            self.searcher = type(self.searcher)(1, evaluate=self.unusable_evaluation or None)
+            self.unusable_evaluation = ""
+        if option.name in ("Hash", "Threads", "Evaluation") and self.searcher:
+            self.resize(self.searcher, int(values["Hash"]), int(values["Threads"]))
         if option.name == "BookFile":
             self.book = Book(str(values["BookFile"])) if values["BookFile"] else None
         if option.name == "Player" and self.searcher:
@@ -190,6 +192,15 @@ class _Session:
         if self.searcher:
             self.searcher._tablebase = self.tablebase
         self.values = values
+
+    def resize(self, searcher: Searcher, hash_mb: int, threads: int) -> None:
+        before = searcher.hash_mb, searcher.threads
+        searcher._allocate(1, 1)  # two large tables might not fit at once
+        try:
+            searcher._allocate(hash_mb, threads)
+        except MemoryError:
+            searcher._allocate(*before)
+            raise
 
     def open_tables(self, path: str) -> None:
         """GUIs name folders that need not exist, so one that cannot be used is only mentioned."""
@@ -265,6 +276,8 @@ class _Session:
             return _scored(result, request.board)
         if self.chooser is None:
             assert self.searcher
+            if self.unusable_evaluation:  # to play on would be to pass for another engine
+                raise ValueError(f"the Evaluation {self.unusable_evaluation} could not be loaded")
             level = int(self.values["Skill Level"])
             try:
                 return search_at_level(self.searcher, request, level, self.rng)
@@ -289,20 +302,20 @@ class _Session:
         return Result([Line(unsearched(board).score, bot.line(board, turn), 0)])
 
     def answer(self, task: _Task, go: Go) -> None:
-        """Says exactly one ``bestmove``, whatever goes wrong."""
+        """Says exactly one ``bestmove``. If anything goes wrong, that is why and then 0000."""
         request, moves = task.request, []
         try:
             if request:
-                moves = request.moves[:1]
                 result = self.think(request, go, not task.endless)
                 moves = result.pv[:2]
                 if result.opening:
                     self.complain(f"book: {result.opening}")
                 if result.depth or not moves:
                     self.report(result, request.board)
-        except Exception as error:
+        except BaseException as error:
+            moves = []
             traceback.print_exc()
-            self.complain(f"{type(error).__name__}: {error}")
+            self.complain(failure_text(error))
         finally:
             task.may_answer.wait()
             self.say(f"bestmove {' ponder '.join(move.uci() for move in moves) or '0000'}")

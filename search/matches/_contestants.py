@@ -5,6 +5,7 @@ import asyncio
 import contextlib
 import dataclasses
 import functools
+import platform
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
@@ -27,8 +28,9 @@ from chesscore.engine import (
 from chesscore.search._evaluate import fingerprint, resolve
 from chesscore.search._players.players import Player, player
 from chesscore.search._request import Limits, Request
-from chesscore.search._uci.bots import TAKES_NO_TURN
+from chesscore.search._uci.bots import TAKES_NO_TURN, failure_text
 from chesscore.search._uci.options import Option
+from chesscore.search.matches._inputs import fingerprint_of
 from chesscore.search.matches._sides import Side
 
 _GRACE = 1.0  # seconds past its time, after which an engine has hung and is not merely late
@@ -48,6 +50,17 @@ class ForfeitError(Exception):
     def __init__(self, termination: str, reason: str) -> None:
         super().__init__(reason)
         self.termination = termination
+
+
+def forfeit_for(said: str | None) -> ForfeitError:
+    """For a side that gave no move. `serve_uci` first says which exception stopped it."""
+    kind, _, cause = (said or "").partition(": ")
+    if kind == "IllegalMoveError":
+        return ForfeitError("rules infraction", f"made an illegal move: {cause}")
+    if kind.isidentifier() and cause:
+        return ForfeitError("abandoned", f"crashed: {said}")
+    last_words = f"; it last said {said!r:.200}" if said else ""
+    return ForfeitError("rules infraction", f"made an illegal move: it passed{last_words}")
 
 
 class Reply(NamedTuple):
@@ -95,6 +108,7 @@ class BuiltIn(Contestant):
         self._player: Player | None = None
 
     def new_game(self, seed: int, chess960: bool) -> None:
+        self._player = None  # its table goes before the next one is made
         self._player = player(self._side.engine, seed, **self._side.options)
 
     def reply(self, board: Board, limits: Limits, rival: Limits) -> Reply:
@@ -102,7 +116,10 @@ class BuiltIn(Contestant):
         request = Request(board, limits)
         request.start_clock()
         with self._resources.stopping(request.stopper.stop):
-            result = self._player._run(request)
+            try:
+                result = self._player._run(request)
+            except Exception as error:
+                raise forfeit_for(failure_text(error)) from None
         assert result.move
         return Reply(result.move, result.score if result.depth else None, result.depth)
 
@@ -158,13 +175,18 @@ def warn_of_unused_limits(name: object, limits: Iterable[str], reason: str) -> N
 class Program(Contestant):
     """A UCI engine or a Python player, in a process that is started again after a failure.
 
-    `own_limits` are those that were set for this side alone.
+    `own_limits` are those that were set for this side alone. `kept` has digests of its files.
     """
 
     def __init__(
-        self, side: Side, resources: Resources, timeout: float, own_limits: dict[str, Any]
+        self,
+        side: Side,
+        resources: Resources,
+        timeout: float,
+        own_limits: dict[str, Any],
+        kept: Mapping[str, str | None],
     ) -> None:
-        self._side, self._resources, self._timeout = side, resources, timeout
+        self._side, self._resources, self._timeout, self._kept = side, resources, timeout, kept
         self._own_limits = own_limits if side.kind == "python" else {}
         self._engine: SimpleEngine | None = None
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
@@ -200,6 +222,8 @@ class Program(Contestant):
                 return
             except (EngineError, TimeoutError):  # it died between games, which costs it nothing
                 self._engine.close()
+        if changed := fingerprint_of([self._side]).changed_from(self._kept):
+            raise ValueError(f"on {platform.node()}, {changed[0]} is not what the job began with")
         try:
             self._engine = start_program(self._side, self._timeout, self._errors, self._on_start)
             if chess960 and "UCI_Chess960" not in self._engine.options:
@@ -234,12 +258,6 @@ class Program(Contestant):
             raise ForfeitError("abandoned", "hung: it did not finish its search in time") from None
         except EngineError as error:
             raise ForfeitError("rules infraction", f"made an illegal move: {error}") from None
-        if self._side.kind == "python" and (complaint := best.info.get("string")):
-            # serve_uci plays on after a player's mistake, and says what it was.
-            if complaint.startswith("IllegalMoveError: "):
-                reason = complaint.removeprefix("IllegalMoveError: ")
-                raise ForfeitError("rules infraction", f"made an illegal move: {reason}")
-            raise ForfeitError("abandoned", f"crashed: {complaint}")
         if not best.move:
-            raise ForfeitError("rules infraction", "made an illegal move: it passed")
+            raise forfeit_for(best.info.get("string"))
         return Reply(best.move, best.info.get("score"), best.info.get("depth"))

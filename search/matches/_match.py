@@ -27,9 +27,10 @@ from chesscore.search.matches._contestants import (
     warn_of_unused_limits,
 )
 from chesscore.search.matches._game import Game, Seat, play_game
+from chesscore.search.matches._inputs import files_of, fingerprint_of, to_be_kept
 from chesscore.search.matches._openings import Openings
 from chesscore.search.matches._ratings import Rating, fit_ratings
-from chesscore.search.matches._record import Repeats, game_log
+from chesscore.search.matches._record import Repeats, game_log, without_times
 from chesscore.search.matches._sides import Side
 from chesscore.search.matches._statistics import Score, Sprt
 from chesscore.syzygy._tablebase import as_tablebase
@@ -84,6 +85,7 @@ class _Rules:
     seed: int
     syzygy: str | None
     own_limits: dict[str | None, dict[str, Any]]  # by side
+    kept: dict[str | None, dict[str, str | None]]
 
 
 def _play_pair(
@@ -94,11 +96,12 @@ def _play_pair(
 
     def seat(side: Side) -> Seat:
         if side.name not in seated:
+            own = rules.own_limits[side.name], rules.kept[side.name]
             is_built_in = side.kind == "built-in"
             seated[side.name] = (
                 BuiltIn(side, resources)
                 if is_built_in
-                else Program(side, resources, rules.timeout, rules.own_limits[side.name])
+                else Program(side, resources, rules.timeout, *own)
             )
         assert side.name and side.control
         return Seat(side.name, seated[side.name], side.control)
@@ -134,17 +137,6 @@ def _completed(side: Side, control: Control) -> Side:
     return Side(side.engine, options, side.name, side.control or control)
 
 
-def files_of(given: Side | str) -> list[object]:
-    """All that might name a file which the side reads."""
-    side = Side.parse(given) if isinstance(given, str) else given
-    return [
-        side.engine,
-        side.engine.rpartition(":")[0],
-        *side.engine.split(),
-        *side.options.values(),
-    ]
-
-
 def play(
     sides: Sequence[Side | str],
     games: int = 100,
@@ -175,10 +167,13 @@ def play(
     know its result. With `journal`, the same call resumes or extends the match.
 
     Raises ValueError for a side that cannot be started, and FileExistsError for another's `pgn`.
+    A journal of other sides, or of files that have changed, is a ValueError too. So is one of
+    another build of chesscore that lacks games; the error's `finished` then has its standings.
     """
-    entrants = [_completed(side, control) for side in named(sides)]
-    own_limits = {side.name: side._own_limits() for side in named(sides)}
-    refuse_overlap([pgn, journal], [openings, *(f for side in sides for f in files_of(side))])
+    given = named(sides)
+    entrants = [_completed(side, control) for side in given]
+    own_limits = {side.name: side._own_limits() for side in given}
+    refuse_overlap([pgn, journal], [openings, *files_of(given)])
     if operator.index(games) < 1 or not 0 < timeout < 1e9:
         raise ValueError("games and timeout must be above 0")
     pairings = list(itertools.combinations(entrants, 2))[: len(sides) - 1 if gauntlet else None]
@@ -222,17 +217,27 @@ def play(
         standings._add(*games)
         return games
 
-    with Journal(journal, job) as finished:
+    with Journal(journal, job, fingerprint=fingerprint_of(given, folders)) as finished:
         for pair in finished.results.values():
             count(pair)
-        tasks = (
-            (number, (number, starts[number // len(pairings)], [*pairings[number % len(pairings)]]))
-            for number in range(pair_count)
-            if number not in finished.results
-        )
+        kept = {side.name: to_be_kept(side, bool(scheduler)) for side in given}
         work = functools.partial(
-            _play_pair, _Rules(adjudication, timeout, seed, folders, own_limits)
+            _play_pair, _Rules(adjudication, timeout, seed, folders, own_limits, kept)
         )
+
+        def task(number: int) -> tuple[int, tuple[int, Board, list[Side]]]:
+            opening, pairing = divmod(number, len(pairings))
+            return number, (number, starts[opening], [*pairings[pairing]])
+
+        def plays_alike() -> bool:
+            last_of_each = {number % len(pairings): number for number in finished.results}
+            with running(work, map(task, last_of_each.values()), concurrency, scheduler) as again:
+                return all(
+                    without_times(pair) == without_times(finished.results[number])
+                    for number, pair in again
+                )
+
+        tasks = map(task, finished.tasks_left(pair_count, standings, plays_alike))
         with (
             game_log(pgn, standings.games, overwrite) as log,
             running(work, () if is_over() else tasks, concurrency, scheduler) as pairs,

@@ -2,8 +2,10 @@
 
 import contextlib
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from chesscore import batch
 from chesscore._io.files import StrPath, compressing, decompressed, reading
@@ -13,6 +15,11 @@ from chesscore.search.matches._game import Game
 
 def _as_pgn(games: Iterable[Game]) -> bytes:
     return "".join(f"{game.pgn}\n\n" for game in games).encode()
+
+
+def without_times(pair: list[Any]) -> list[list[str]]:
+    """The words of a journal's games that the same engines would write again, scores included."""
+    return [re.sub(r'\[Date "[^"]*"]|[\d.]+s\b', "", game["pgn"]).split() for game in pair]
 
 
 def _holds_start_of(path: StrPath, known: bytes) -> bool:

@@ -19,8 +19,9 @@ from chesscore._jobs.running import running
 from chesscore.search.matches._conditions import Adjudication, Control
 from chesscore.search.matches._contestants import Program, describe
 from chesscore.search.matches._game import Seat, play_game
+from chesscore.search.matches._inputs import files_of, fingerprint_of, to_be_kept
 from chesscore.search.matches._knobs import Knob, Range, ranges_of
-from chesscore.search.matches._match import DEFAULT_CONTROL, DEFAULT_TIMEOUT, files_of
+from chesscore.search.matches._match import DEFAULT_CONTROL, DEFAULT_TIMEOUT
 from chesscore.search.matches._openings import Openings
 from chesscore.search.matches._sides import Side
 from chesscore.syzygy import Tablebase
@@ -107,13 +108,14 @@ def _play_pair(
     side: Side,
     adjudication: Adjudication | None,
     timeout: float,
+    kept: dict[str, str | None],
     task: tuple[int, Board, list[dict[str, Any]]],
     resources: Resources,
 ) -> tuple[float, int]:
     """The first side's wins less its losses, and the number of forfeits."""
     number, opening, trial = task
     programs = resources.shared(
-        threading.get_ident(), lambda: [Program(side, resources, timeout, {}) for _ in trial]
+        threading.get_ident(), lambda: [Program(side, resources, timeout, {}, kept) for _ in trial]
     )
     for program, options in zip(programs, trial, strict=True):
         program.change_options(options)
@@ -155,9 +157,9 @@ def spsa(
     """
     if operator.index(games) < 1 or not 0 < timeout < 1e9 or not 0 < rate <= 1:
         raise ValueError("games and timeout must be above 0, and rate from 0 to 1")
-    refuse_overlap([journal], [openings, *files_of(engine)])
     side = Side.parse(engine) if isinstance(engine, str) else engine
     side = Side(side.engine, side.options, side.name or side.engine, side.control or control)
+    refuse_overlap([journal], [openings, *files_of([side])])
     ranges, starts = ranges_of(knobs, side, timeout), Openings(openings, seed, chess960, encoding)
     schedule = _Schedule(ranges, -(-games // 2), rate, operator.index(seed))
     job = {
@@ -179,16 +181,16 @@ def spsa(
         if run.games - run.history[-1][0] >= run.total / _MOST_POINTS:
             run.history.append((run.games, dict(values)))
 
-    with Journal(journal, job) as finished:
+    with Journal(journal, job, fingerprint=fingerprint_of([side])) as finished:
         for number, result in finished.results.items():
             count(number, *result)
         # Tasks are drawn only a few ahead, so each starts from nearly the latest values.
         tasks = (
             (number, (number, starts[number], schedule.trial(number, values)))
-            for number in range(schedule.pairs)
-            if number not in finished.results
+            for number in finished.tasks_left(schedule.pairs, run)
         )
-        work = functools.partial(_play_pair, side, adjudication, timeout)
+        kept = to_be_kept(side, bool(scheduler))
+        work = functools.partial(_play_pair, side, adjudication, timeout, kept)
         with running(work, tasks, concurrency, scheduler) as results:
             for number, result in results:
                 finished.add(number, result)

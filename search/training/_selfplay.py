@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import itertools
 import operator
 import random
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from chesscore import Board
 from chesscore._io.files import StrPath
 from chesscore._io.writing import Output, creating, refuse_existing, refuse_overlap
+from chesscore._jobs.fingerprint import Fingerprint, digest
 from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
@@ -18,10 +20,22 @@ from chesscore._machine.system import release_for_renaming
 from chesscore.search._alphabeta.stopper import Stopper
 from chesscore.search._alphabeta.worker import MAX_GAME_LENGTH, Worker
 from chesscore.search._classical.weights import Weights
-from chesscore.search._evaluate import NativeEvaluation, fingerprint, native_form, resolve
+from chesscore.search._evaluate import (
+    NativeEvaluation,
+    engine_build,
+    fingerprint,
+    native_form,
+    resolve,
+)
 from chesscore.search._network.network_file import Network
 from chesscore.search._players.random_moves import push_random_moves
-from chesscore.search.training._data import RECORD, append_records, count_records, data_header
+from chesscore.search.training._data import (
+    RECORD,
+    append_records,
+    count_records,
+    data_header,
+    read_slice,
+)
 
 GAMES_PER_TASK = 25
 MAX_NODES = 10**9
@@ -84,7 +98,8 @@ def selfplay(
     extend a finished one to more games. `progress` gets the games done and wanted.
 
     Raises FileExistsError for a file at `path` that is not this job's, unless `overwrite`, which
-    starts again. A `journal` that is named is still resumed if it fits the file.
+    starts again. A `journal` that is named is still resumed if it fits the file. Raises ValueError
+    for games that would be added to those of another build of chesscore.
     """
     if not 1 <= operator.index(nodes) <= MAX_NODES:
         raise ValueError(f"nodes must be from 1 to {MAX_NODES}, not {nodes}")
@@ -105,10 +120,18 @@ def selfplay(
 
     with contextlib.ExitStack() as stack:
         resume = not overwrite or journal is not None
-        finished = stack.enter_context(Journal(journal_path, job, resume))
+        made_from = Fingerprint(engine_build())
+        finished = stack.enter_context(Journal(journal_path, job, resume, made_from))
         wanted = -(-games // GAMES_PER_TASK)
-        tasks = ((task, task) for task in range(wanted) if task not in finished.results)
+        listed = sum(count for count, _ in _entries(finished))
         work = functools.partial(_play_games, settings)
+
+        def plays_alike() -> bool:
+            first, (count, _) = next(iter(finished.results)), _entries(finished)[0]
+            with running(work, [(first, first)], 1, scheduler) as again:
+                return next(again)[1] == read_slice(path, 0, count).tobytes()
+
+        tasks = ((task, task) for task in finished.tasks_left(wanted, listed, plays_alike))
         results = stack.enter_context(running(work, tasks, threads, scheduler))
         # Nothing is discarded until the job is known to be able to run, and to be alone.
         count = _resumable_count(path, finished, overwrite)
@@ -125,10 +148,25 @@ def selfplay(
         done = len(finished.results)
         for task, records in results:
             count, done = append_records(file, count, records), done + 1
-            finished.add(task, len(records) // RECORD.itemsize)
+            finished.add(task, [len(records) // RECORD.itemsize, digest(records)])
             if progress:
                 progress(done * GAMES_PER_TASK, wanted * GAMES_PER_TASK)
     return count
+
+
+def _entries(finished: Journal) -> list[tuple[int, str | None]]:
+    """Each task's number of records, and their digest, which format 1 lacks."""
+    return [
+        (one, None) if isinstance(one, int) else tuple(one) for one in finished.results.values()
+    ]
+
+
+def _starts_with(path: Path, entries: list[tuple[int, str | None]]) -> bool:
+    firsts = itertools.accumulate((count for count, _ in entries), initial=0)
+    return all(
+        written is None or digest(read_slice(path, first, count).tobytes()) == written
+        for first, (count, written) in zip(firsts, entries, strict=False)
+    )
 
 
 def _resumable_count(path: Path, finished: Journal, overwrite: bool) -> int:
@@ -136,14 +174,16 @@ def _resumable_count(path: Path, finished: Journal, overwrite: bool) -> int:
 
     A journal that lists nothing vouches for no position.
     """
-    listed: int = sum(finished.results.values())
+    entries = _entries(finished)
+    listed = sum(count for count, _ in entries)
     try:
         held = count_records(path) if path.exists() and path.stat().st_size else 0
     except ValueError:
         if overwrite:
             return 0
         raise
-    if 0 <= held - listed <= (GAMES_PER_TASK * MAX_GAME_LENGTH if listed else 0):
+    most_unlisted = GAMES_PER_TASK * MAX_GAME_LENGTH if listed else 0
+    if 0 <= held - listed <= most_unlisted and (not listed or _starts_with(path, entries)):
         return listed
     if overwrite:
         return 0

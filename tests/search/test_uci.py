@@ -175,11 +175,11 @@ def test_a_users_evaluation_or_player_is_served():
     assert (lines[0], lines[-1]) == ("id name a b", "bestmove a2a4")
 
 
-def test_a_failing_evaluation_still_gets_a_move_out():
+def test_a_failing_evaluation_gets_its_reason_and_no_move():
     lines = transcript(
         "go depth 3", engine=serving("serve_uci(Searcher(evaluate=lambda b: 1 / 0))")
     )
-    assert lines == ["info string ZeroDivisionError: division by zero", "bestmove g1h3"]
+    assert lines == ["info string ZeroDivisionError: division by zero", "bestmove 0000"]
 
 
 def test_the_example_engine():
