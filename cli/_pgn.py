@@ -114,8 +114,20 @@ def _check_and_write(
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @_options.where_option
 @click.option("--unique", is_flag=True, help="Leave out a game that has come before.")
-@click.option("--games", "games_path", metavar="FILE", help="Write the matching games, as UTF-8.")
-@click.option("--fens", "fens_path", metavar="FILE", help="Write the FEN before each move.")
+@click.option(
+    "--games",
+    "games_path",
+    metavar="FILE",
+    callback=_options.holding("pgn"),
+    help="Write the matching games, as UTF-8.",
+)
+@click.option(
+    "--fens",
+    "fens_path",
+    metavar="FILE",
+    callback=_options.holding("epd"),
+    help="Write the FEN before each move.",
+)
 @click.option("--arrays", "folder", metavar="FOLDER", help="Write training arrays, as .npz files.")
 @click.option("--parquet", metavar="FOLDER", help="Write tables of the games and their moves.")
 @click.option("--columns", multiple=True, metavar="A,B,...", help="The tables' columns.")

@@ -11,7 +11,7 @@ from chesscore.search import training
 
 
 @click.command("selfplay")
-@click.argument("file")
+@click.argument("file", callback=_options.holding("self-play data"))
 @click.option("--games", default=1000, show_default=True, metavar="N", help="Games in all.")
 @click.option("--nodes", default=2000, show_default=True, metavar="N", help="Nodes for each move.")
 @_options.evaluate_option

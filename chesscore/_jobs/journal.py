@@ -48,6 +48,15 @@ def _parse(line: bytes) -> dict[str, Any]:
     return entry if isinstance(entry, dict) else {}
 
 
+def _differences(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> list[str]:
+    """A setting that is None is the same as one that an older journal lacks."""
+    return [
+        f"its {name} is {theirs.get(name)!r:.200}, not {ours.get(name)!r:.200}"
+        for name in {**ours, **theirs}
+        if theirs.get(name) != ours.get(name)
+    ]
+
+
 class Journal:
     """`results` has what earlier runs finished, by task number. With no path nothing is kept.
 
@@ -68,7 +77,8 @@ class Journal:
         self.doubt: str | None = None
         self.has_fingerprint = False
         self._path, self._fingerprint = path, fingerprint
-        self._header = {"format": FORMAT, "version": 1, "job": json.loads(json.dumps(job))}
+        self._header: dict[str, Any] = {"format": FORMAT, "version": 1}
+        self._header["job"] = json.loads(json.dumps(job))
         if fingerprint:
             made_from = {"build": fingerprint.build, "inputs": fingerprint.inputs}
             self._header |= {"version": VERSION, "fingerprint": made_from}
@@ -102,10 +112,12 @@ class Journal:
             entry = _parse(line)
             if not header and json.dumps(self._header).encode()[:-1].startswith(line):
                 break  # torn as it began
-            if not header or (
-                "fingerprint" in entry.keys() - header.keys() and entry.get("job") == header["job"]
-            ):
+            if not header:
                 header = self._as_header(entry)
+            elif "fingerprint" in entry.keys() - header.keys() and not _differences(
+                header["job"], self._as_header(entry)["job"]
+            ):
+                header = entry
             elif not self._accept(entry):
                 if file.read(MAX_LINE_LENGTH).strip():
                     raise ValueError(f"{self._path}, line {number}: the entry is damaged")
@@ -122,14 +134,10 @@ class Journal:
         raise ValueError(f"{self._path} is not a chesscore journal")
 
     def _check(self, header: dict[str, Any], last_written: float) -> None:
-        ours, now, then = self._header["job"], self._fingerprint, header.get("fingerprint")
+        now, then = self._fingerprint, header.get("fingerprint")
         changed = now.changed_from(then["inputs"]) if now and then else []
         faults = [f"{name} has changed" for name in changed if now and name in now.inputs]
-        faults += [
-            f"its {name} is {header['job'].get(name)!r:.200}, not {ours.get(name)!r:.200}"
-            for name in {**ours, **header["job"]}
-            if header["job"].get(name) != ours.get(name)
-        ]
+        faults += _differences(header["job"], self._header["job"])
         faults += [f"it was made from {name}" for name in changed]
         if faults:
             raise ValueError(f"{self._path} is the journal of another job: {faults[0]}")

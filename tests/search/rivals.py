@@ -21,6 +21,14 @@ def cheats(board):
     return Move.from_uci("a1h8")
 
 
+def exits(board):
+    sys.exit("model not found")
+
+
+def babbles(board):
+    return "e2e4"
+
+
 def dies(board):
     print("out of memory", file=sys.stderr, flush=True)
     os._exit(9)

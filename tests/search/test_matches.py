@@ -9,6 +9,7 @@ import pytest
 from support import (
     IS_WINDOWS,
     SAMPLES,
+    installed_script,
     interrupt,
     is_running,
     line_count,
@@ -66,6 +67,9 @@ def test_chess960_against_a_uci_engine_on_the_clock():
     [
         (f"{RIVALS}:Raises", "Black crashed: ZeroDivisionError"),
         (f"{RIVALS}:cheats", "White made an illegal move: the player chose a1h8"),
+        (f"{RIVALS}:exits", "White crashed: SystemExit: model not found"),
+        (f"{RIVALS}:babbles", "the player chose 'e2e4', which is not a Move"),
+        (f"{installed_script('chesscore-uci')},Evaluation=typo.net", "typo.net could not be"),
         (f"{RIVALS}:dies", "status 9; it last said 'out of memory'"),
         (f"{RIVALS}:hangs,tc=0.1", "White hung"),
         (f"{RIVALS}:dawdles,tc=0.25", "White ran out of time"),
@@ -79,6 +83,25 @@ def test_misbehaviour_loses_the_game_and_the_match_goes_on(engine, reason):
     [game, *_] = [game for game in standings.games if reason in game.reason]
     assert game.is_forfeit
     assert game.reason in game.pgn
+
+
+def test_an_info_string_is_not_a_crash():
+    sides, short = [f"{RIVALS}:first_move,OwnBook=true", "random"], Adjudication(max_moves=3)
+    standings = matches.play(sides, 2, control=QUICK, openings=[Board()], adjudication=short)
+    assert [game.reason for game in standings.games] == ["3 moves have been played"] * 2
+
+
+def test_a_built_in_search_that_raises_forfeits(monkeypatch):
+    monkeypatch.setattr(search.Searcher, "_run", lambda *_: 1 / 0)
+    [game, _] = matches.play(["best", "random"], 2, openings=[Board()]).games
+    assert game.reason == "White crashed: ZeroDivisionError: division by zero"
+
+
+@pytest.mark.slow
+def test_no_move_is_made_up_for_a_bot_that_solves(chesscore_command, tmp_path):
+    (suite := tmp_path / "suite.epd").write_text(f"{Board().epd()} bm Nh3;\n")
+    done = chesscore_command("solve", suite, "--engine", f"{RIVALS}:exits", "--depth", 1)
+    assert done.status == 2 and "crashed: SystemExit: model not found" in done.err
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,7 @@ def test_an_interrupted_run_resumes_with_no_game_lost_or_doubled(
         except KeyboardInterrupt:
             assert interruptions < 19
             assert all(map(pyarrow.parquet.read_metadata, tmp_path.glob("*/*")))
+            assert not (tmp_path / "games").exists() and not (tmp_path / "moves").exists()
     assert interruptions > 1
     assert_whole(tmp_path, files, **options)
     monkeypatch.setattr(_Writer, "add", add)
