@@ -97,8 +97,9 @@ class Journal:
             header, whole, ending = self._read(file)
         if header and self.results:
             self._check(header, os.fstat(output.fileno()).st_mtime)
-            output.truncate(whole)
-            output.append(b"" if ending == b"\n" else b"\n")
+            if self.doubt in (None, _OTHER_BUILD):  # or else its date is evidence, and must stay
+                output.truncate(whole)
+                output.append(b"" if ending == b"\n" else b"\n")
         else:  # nothing is lost, so a mistyped command does not tie up its journal
             self.clear()
 

@@ -1,13 +1,14 @@
 """A journal goes on only with the inputs and the engine that it was made from."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, SAMPLES
+from support import SAMPLES
 
 from chesscore import Board
 from chesscore._jobs import fingerprint
@@ -29,7 +30,8 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def upgrade(monkeypatch):
     def change(name="chesscore/search/_searcher.py"):
-        assert name in (files := fingerprint.build_files())
+        files = fingerprint.build_files()
+        assert name in files
         monkeypatch.setattr(fingerprint, "build_files", lambda: files | {name: "edited"})
 
     return change
@@ -143,11 +145,12 @@ def test_format_1_self_play_goes_on_only_with_an_engine_that_repeats_it():
     assert refusal.value.finished == 300
 
 
+@pytest.mark.slow
 def test_a_format_1_match_takes_no_games_of_a_bot_that_is_newer():
     write({"bot.py": BOT})
     matches.play(["bot.py:choose", "random"], 2, **SHORT)
     as_format_1("j")
-    shutil.copystat(ROOT / "README.md", "j")
+    os.utime("j", (1e9, 1e9))
     assert len(matches.play(["bot.py:choose", "random"], 2, **SHORT).games) == 2
     with pytest.raises(ValueError, match=r"bot\.py has been modified since"):
         matches.play(["bot.py:choose", "random"], 4, **SHORT)

@@ -13,7 +13,7 @@ from support import ROOT, installed_script
 import chesscore
 
 MANUAL = (ROOT / "docs" / "lichess.md").read_text("utf-8")
-OURS, OWN, _ON_WINDOWS = (
+OURS, OWN = (
     yaml.safe_load(text)["engine"] for text in re.findall(r"(?s)```yaml\n(.*?)```", MANUAL)
 )
 COMMANDS = {
