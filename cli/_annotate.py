@@ -58,13 +58,21 @@ def _draw(figure: Any, games: list[search.Annotated]) -> None:
 
 @click.command("annotate")
 @click.argument("games")
-@click.option("-o", "--output", required=True, metavar="OUT", help="The PGN file to write.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="OUT",
+    callback=_options.holding("pgn"),
+    help="The PGN file to write.",
+)
 @click.option("--time", type=float, metavar="SECONDS", help="For each position.")
 @click.option("--nodes", type=int, metavar="N", help="For each position.")
 @_options.engine_option
 @click.option("--plot", metavar="FILE", help="Draw each game's course, as PNG, SVG or PDF.")
 @_options.threads_option
 @_options.encoding_option
+@_options.pieces_option
 @_options.force_option
 @_options.json_option
 def command(

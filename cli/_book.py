@@ -16,7 +16,14 @@ from chesscore.pgn._sources import work_through
 
 @click.command("book")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option("-o", "--output", required=True, metavar="BOOK.bin", help="The book to write.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="BOOK.bin",
+    callback=_options.holding("a Polyglot book"),
+    help="The book to write.",
+)
 @click.option("--max-ply", default=20, show_default=True, help="Half-moves to take from each game.")
 @click.option("--min-games", default=1, show_default=True, help="Leave out rarer moves.")
 @_options.where_option

@@ -33,9 +33,10 @@ class Games:
 
 
 def read_mainlines(
-    source: Source, encoding: str | None, where: Filter, threads: int
+    source: Source, encoding: str | None, where: Filter, threads: int, pieces: str | None = None
 ) -> Iterator[Mainlines]:
-    return work_through(Mainlines, read_blocks(source, encoding), Selection(where), threads)
+    blocks = read_blocks(source, encoding, pieces=pieces)
+    return work_through(Mainlines, blocks, Selection(where), threads)
 
 
 def reasons(mainlines: Mainlines) -> list[str]:
@@ -53,11 +54,16 @@ def as_arrays(mainlines: Mainlines) -> tuple[NDArray[Any], NDArray[Any], NDArray
 
 
 def read_moves(
-    path_or_stream: Source, *, encoding: str | None = None, where: Filter = None, threads: int = 1
+    path_or_stream: Source,
+    *,
+    encoding: str | None = None,
+    where: Filter = None,
+    threads: int = 1,
+    pieces: str | None = None,
 ) -> Games:
     """Every game's main line, checked move by move. The arguments are those of ``read_games``."""
     parts, errors = [], []
-    for mainlines in read_mainlines(path_or_stream, encoding, where, threads):
+    for mainlines in read_mainlines(path_or_stream, encoding, where, threads, pieces):
         parts.append(as_arrays(mainlines))
         errors += reasons(mainlines)
     moves, lengths, results = map(np.concatenate, zip(*parts, strict=True))

@@ -10,21 +10,16 @@ from chesscore._values.arrow import Arrow, as_arrow
 from chesscore._values.score import Mate, PovScore
 from chesscore.pgn._nodes import Node
 
-_TIME = r"(?P<hours>\d{1,9}):(?P<minutes>\d{1,9}):(?P<seconds>\d{1,9}(?:\.\d*)?)"
 _ARROW = r"[RGYB](?:[a-h][1-8]){1,2}"
 
-CLOCK = re.compile(rf"\[%clk\s{_TIME}\]")
-EMT = re.compile(rf"\[%emt\s{_TIME}\]")
-EVAL = re.compile(
-    r"\[%eval\s(?:#(?P<mate>[-+]?\d{1,9})|(?P<cp>[-+]?(?:\d{0,10}\.\d\d?|\d{1,10}\.?)))"
-    r"(?:,(?P<depth>\d{1,9}))?\]"
-)
-ARROWS = re.compile(rf"\[%(?:csl|cal)\s(?P<arrows>{_ARROW}(?:,{_ARROW})*)\]")
+# These only find a command, to take it out. _commands.pxd reads what it says.
+CLOCK, EMT, EVAL = (re.compile(rf"\[\s*+%{name}\s[^][]*+\]") for name in ("clk", "emt", "eval"))
+ARROWS = re.compile(rf"\[\s*+%(?:csl|cal)\s++({_ARROW}(?:\s*+,\s*+{_ARROW})*+)\s*+\]")
 
 
 def read_arrows(comments: list[str]) -> list[Arrow]:
     groups = [group for comment in comments for group in ARROWS.findall(comment)]
-    return [Arrow.from_pgn(text) for group in groups for text in group.split(",")]
+    return [Arrow.from_pgn(text.strip()) for group in groups for text in group.split(",")]
 
 
 def write_seconds(command: str, seconds: float | None) -> str:
@@ -111,11 +106,10 @@ class Comment:
     @classmethod
     def from_pgn(cls, comment: str, *, turn: bool | None = None) -> Self:
         """Parses what stands between the braces. ``[%eval #0]`` needs the side to move."""
-        text = comment
-        for pattern in (ARROWS, EVAL, CLOCK, EMT):
-            text = _without(pattern, text)
-        node = _LoneNode(comment, turn is not False)
+        node, text = _LoneNode(comment, turn is not False), _without(ARROWS, comment)
         score = node.eval()
+        for pattern, value in (EVAL, score), (CLOCK, node.clock()), (EMT, node.emt()):
+            text = text if value is None else _without(pattern, text)  # unread, it stays as text
         if turn is None and score and score.relative == Mate(0):
             score = None
         return cls(

@@ -6,7 +6,18 @@ from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from chesscore._machine.intrinsics cimport scaled, split_mix
-from chesscore.pgn._reader.lexer cimport END, FAULT, WORD, Kind, Text
+from chesscore.pgn._reader.lexer cimport (
+    BRACE,
+    CLOSE,
+    END,
+    FAULT,
+    OPEN,
+    WORD,
+    Kind,
+    Text,
+    next_token,
+    read_comment,
+)
 from chesscore.pgn._reader.splitting cimport Block, Choice
 from chesscore.pgn._reader.start cimport Start, read_start
 from chesscore.pgn._reader.tag_values cimport TagReader
@@ -32,7 +43,7 @@ cdef struct Shard:
     Py_ssize_t used
 
 # The same few moves are often played by other people, or on another occasion.
-cdef list IDENTIFYING_TAGS = "White Black Date Round UTCTime Result Variant".split()
+cdef list IDENTIFYING_TAGS = "White Black Date Round UTCTime Result".split()
 
 
 cdef inline void absorb(Fingerprint* mark, uint64_t value) noexcept nogil:
@@ -57,7 +68,7 @@ cdef bint absorb_moves(Fingerprint* mark, Walker* walker, Text game) noexcept no
     if not read_start(walker.heading.variant, walker.heading.fen, &start):
         return False
     begin_moves(walker, &start.setup.position, start.chess960)
-    absorb(mark, start.setup.position.key)
+    absorb(mark, start.setup.position.key ^ start.chess960)
     while True:
         kind = next_step(walker)
         if kind == END or kind == FAULT or kind == WORD and not play_word(walker):
@@ -66,13 +77,30 @@ cdef bint absorb_moves(Fingerprint* mark, Walker* walker, Text game) noexcept no
             absorb(mark, walker.move)
 
 
+cdef void absorb_words(Fingerprint* mark, Walker* walker, Text game) noexcept nogil:
+    """The main line as it is spelt, for a variant or a game with a fault."""
+    cdef Py_ssize_t depth = 0
+    cdef Kind kind = WORD
+    read_heading(walker, game)
+    absorb_text(mark, walker.heading.variant)
+    absorb_text(mark, walker.heading.fen)
+    absorb(mark, walker.heading.has_broken_tag)
+    while kind != END:
+        kind = next_token(&walker.lexer)
+        depth += (kind == OPEN) - (kind == CLOSE and depth > 0)
+        if kind == BRACE:
+            read_comment(&walker.lexer)
+        elif kind == WORD and not depth:
+            absorb_text(mark, walker.lexer.text)
+
+
 def fingerprints(Block block not None, chosen):
-    """Sixteen bytes for each game. One whose moves cannot be read is known by its whole text."""
+    """Sixteen bytes for each game."""
     cdef TagReader reader = TagReader(IDENTIFYING_TAGS)
     cdef Choice games = Choice(block, chosen)
     cdef bytearray marks = bytearray(games.count * sizeof(Fingerprint))
     cdef char* out = marks
-    cdef Py_ssize_t number, tag
+    cdef Py_ssize_t number, tag, tags = len(IDENTIFYING_TAGS)
     cdef Fingerprint mark
     cdef Walker walker
     memset(&walker, 0, sizeof(walker))
@@ -81,10 +109,10 @@ def fingerprints(Block block not None, chosen):
             for number in range(games.count):
                 mark = Fingerprint(0, 0)
                 reader.read(games.text(number))
-                for tag in range(reader.count):
+                for tag in range(tags):
                     absorb_text(&mark, reader.tags[tag].value)
                 if not absorb_moves(&mark, &walker, games.text(number)):
-                    absorb_text(&mark, games.text(number))
+                    absorb_words(&mark, &walker, games.text(number))
                 absorb(&mark, 0)
                 mark.second |= 1
                 memcpy(out + number * sizeof(mark), &mark, sizeof(mark))

@@ -1,168 +1,118 @@
-"""Filters written as text, such as ``player~Carlsen and material=KRPvKR``, made into tests."""
+"""The grammar of filters such as ``player~Carlsen and (elo>=2700 or material=KRPvKR)``.
 
-import enum
-import math
+filter = all {"or" all}
+all    = one {"and" one}
+one    = "not" one | "(" filter ")" | name sign value
+"""
+
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from chesscore import BB_ALL, Board, Piece, parse_square
-from chesscore._board.intake import board_from_fen
+from chesscore.pgn._filter_tests import Check, Steps, Test, compared, joined
 
-MAX_TESTS = 1000
-EITHER_COLOUR = {"player": "", "elo": "Elo", "title": "Title"}
+MAX_NESTING = 100
 CHOICES = (
     "write Tag=text, Tag!=text, Tag~part, Tag>=number or Tag=low..high, for a tag such as "
-    f"WhiteElo, Date or ECO, or for {', '.join(EITHER_COLOUR)}; or position=FEN, "
-    "pattern=Nd5 pd6 or material=KRPvKR; and join tests with and, or"
+    "WhiteElo, Date or ECO, or for player, elo, title, year, result or plies; or position=FEN, "
+    "pattern=Nd5 pd6 or material=KRPvKR; and join tests with and, or, not"
 )
+_SIGNS = {sign: sign for sign in "= != ~ !~ < <= > >=".split()} | {"==": "=", "<>": "!="}
+_SLIPS = {"=>": ">=", "=<": "<=", "=!": "!=", "!==": "!=", "=~": "~", "~=": "~ or !="}
 
-_START = r"\s*(\w+)\s*(!=|>=|<=|[=~<>])"
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?", re.ASCII)
-_DATE = re.compile(r"(\d{4})(?:[-./](0?[1-9]|1[0-2])(?:[-./](0?[1-9]|[12]\d|3[01]))?)?", re.ASCII)
-_ECO = re.compile(r"([A-E])(\d{0,2})", re.ASCII)
-
-
-class Check(enum.IntEnum):
-    """In the order of the same names in _sieve.pyx."""
-
-    BOTH = 0
-    EITHER = enum.auto()
-    EQUALS = enum.auto()
-    DIFFERS = enum.auto()
-    CONTAINS = enum.auto()
-    NUMBER_WITHIN = enum.auto()
-    DATE_WITHIN = enum.auto()
-    ECO_WITHIN = enum.auto()
-    PATTERN = enum.auto()
-    MATERIAL = enum.auto()
+_NAME_AND_SIGN = r"([A-Za-z]\w{0,255}(?:\.[a-z]{1,9})?)\s*+([=!<>~]++)"
+_NOT = re.compile(r"\s*+(?:not(?=[\s(])(?!\s*+[=<>~])|!)", re.IGNORECASE)
+_OPEN, _CLOSE = re.compile(r"\s*+\("), re.compile(r"\s*+\)")
+_COMPARISON = re.compile(rf"\s*+{_NAME_AND_SIGN}")
+_QUOTED = re.compile(r"""\s*+(?:"([^"]*)"|'([^']*)'|[“„]([^”“]*)[”“]|\u2018([^\u2019]*)\u2019)""")
+_OR = re.compile(r"\s*+(?:or\b|\|\|?)", re.IGNORECASE)
+_AND = re.compile(r"\s*+(?:and\b|&&?)", re.IGNORECASE)
+# A value without quotes may hold "and" or "or", so long as no test follows that word.
+_NEXT_TEST = re.compile(
+    rf"(?:&&|\|\||(?<=[\s)])(?:and\b|or\b|[&|](?=\s)))(?=(?:[\s(!]|not\b){{0,400}}+{_NAME_AND_SIGN})"
+    r"|[()]|\Z",
+    re.IGNORECASE,
+)
+_UNJOINED = re.compile(rf"(?<=[\s,;&|]){_NAME_AND_SIGN}|&&|\|\||\s(?:and|or|AND|OR)\Z")
 
 
-class Test(NamedTuple):
-    """One step of a filter in postfix order: BOTH and EITHER join the two answers before them."""
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self._text, self._at, self._groups = text, 0, 0
 
-    check: Check
-    tag: str = ""
-    text: bytes = b""
-    low: float = -math.inf
-    high: float = math.inf
-    board: Board | None = None
-    squares: int = BB_ALL  # those of the board that must match
-    fields: int = 1  # how many of its FEN's must
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self._text, self._at):
+            self._at = match.end()
+        return match
 
+    def _rest(self) -> str:
+        return self._text[self._at :].strip()
 
-def _joined(parts: Iterable[list[Test]], join: Check) -> list[Test]:
-    steps: list[Test] = []
-    for part in parts:
-        steps += [*part, Test(join)] if steps else part
-    return steps
+    def whole(self) -> Steps:
+        steps = self._any(0)
+        if self._rest():
+            raise ValueError(f"{self._rest()!r:.100} is not joined to the test before it")
+        return steps
 
+    def _any(self, depth: int) -> Steps:
+        steps = self._all(depth)
+        while self._take(_OR):
+            steps = joined([steps, self._all(depth)], Check.EITHER)
+        return steps
 
-def _span(tag: str, text: str) -> tuple[Check, float, float] | None:
-    """The lowest and highest values that a bound stands for: 2020 is all of that year."""
-    if tag.endswith("Date"):
-        if not (date := _DATE.fullmatch(text)):
-            return None
-        year, month, day = (int(part or 0) for part in date.groups())
-        first, last = 100 * (month or 1) + (day or 1), 100 * (month or 12) + (day or 31)
-        return Check.DATE_WITHIN, 10_000 * year + first, 10_000 * year + last
-    if tag == "ECO":
-        if not (code := _ECO.fullmatch(text.upper())):
-            return None
-        low, high = (100 * ord(code[1]) + int(code[2].ljust(2, digit)) for digit in "09")
-        return Check.ECO_WITHIN, low, high
-    return (Check.NUMBER_WITHIN, float(text), float(text)) if _NUMBER.fullmatch(text) else None
+    def _all(self, depth: int) -> Steps:
+        steps = self._one(depth)
+        while self._take(_AND):
+            steps = joined([steps, self._one(depth)], Check.BOTH)
+        return steps
 
+    def _one(self, depth: int) -> Steps:
+        if depth > MAX_NESTING:
+            raise ValueError(f"it is nested more than {MAX_NESTING} deep")
+        if self._take(_NOT):
+            return [*self._one(depth + 1), Test(Check.NOT)]
+        if self._take(_OPEN):
+            self._groups += 1
+            steps = self._any(depth + 1)
+            if not self._take(_CLOSE):
+                raise ValueError("a bracket is never closed")
+            self._groups -= 1
+            return steps
+        if not (match := self._take(_COMPARISON)):
+            raise ValueError(f"{self._rest()!r:.100} is not a test")
+        name, sign = match.groups()
+        if sign not in _SIGNS:
+            raise ValueError(
+                f"{sign:.9} is no sign; write {_SLIPS.get(sign, 'one such as = or >=')}"
+            )
+        if quoted := self._take(_QUOTED):
+            return compared(name, _SIGNS[sign], quoted[quoted.lastindex or 0], is_quoted=True)
+        return compared(name, _SIGNS[sign], self._bare_value())
 
-def _bound(tag: str, text: str) -> tuple[Check, float, float]:
-    if span := _span(tag, text.strip()):
-        return span
-    kind = "a date like 2020.05.31" if tag.endswith("Date") else "a number"
-    raise ValueError(f"{text!r} is not {'a code like B20' if tag == 'ECO' else kind}")
-
-
-def _tag_test(tag: str, sign: str, wanted: str) -> Test:
-    first, dots, last = wanted.partition("..")
-    is_scale = tag.endswith(("Date", "ECO", "Elo")) or (_span(tag, first) and _span(tag, last))
-    if sign == "=" and dots and is_scale:
-        (check, low, _), (_, _, high) = _bound(tag, first), _bound(tag, last)
-        if low > high:
-            raise ValueError("the range ends before it starts")
-        return Test(check, tag, low=low, high=high)
-    if sign[0] in "<>":
-        check, low, high = _bound(tag, wanted)
-        if sign[0] == ">":
-            return Test(check, tag, low=low if sign == ">=" else math.nextafter(high, math.inf))
-        return Test(check, tag, high=high if sign == "<=" else math.nextafter(low, -math.inf))
-    check = {"=": Check.EQUALS, "!=": Check.DIFFERS, "~": Check.CONTAINS}[sign]
-    return Test(check, tag, wanted.encode(errors="surrogateescape"))
-
-
-def _position(text: str) -> Test:
-    if "/" in text:
-        return Test(Check.PATTERN, board=board_from_fen(text), fields=len(text.split()))
-    board = Board()
-    for word in re.sub(r"\d+\.+", " ", text).split():
-        board.push_san(word)
-    return Test(Check.PATTERN, board=board, fields=4)
-
-
-def _pattern(text: str) -> Test:
-    board, squares = Board(None), 0
-    for word in text.replace(",", " ").split():
-        if not re.fullmatch(r"[-PNBRQKpnbrqk][a-h][1-8]", word):
-            raise ValueError(f"{word!r} is not like Nd5 (White's), pd6 (Black's) or -e4 (empty)")
-        square = parse_square(word[1:])
-        if squares >> square & 1:
-            raise ValueError(f"{word[1:]} is named twice")
-        squares |= 1 << square
-        board.set_piece_at(square, None if word[0] == "-" else Piece.from_symbol(word[0]))
-    return Test(Check.PATTERN, board=board, squares=squares)
+    def _bare_value(self) -> str:
+        """It ends before the next test, or at the bracket that closes a group."""
+        brackets = 0
+        for stop in _NEXT_TEST.finditer(self._text, self._at):
+            brackets += (stop[0] == "(") - (stop[0] == ")")
+            if stop[0] not in ("(", ")") or (brackets < 0 and self._groups):
+                break
+        value, self._at = self._text[self._at : stop.start()].strip(), stop.start()
+        if value.startswith(('"', "“")):
+            raise ValueError("a quote is never closed")
+        if _UNJOINED.search(value):
+            raise ValueError(
+                f"{value!r:.100} is not one value; put and or or between two whole tests, "
+                "or put the value in quotes"
+            )
+        return value
 
 
-def _material(text: str) -> Test:
-    sides = re.fullmatch(r"(K[QRBNP]{0,31})V(K[QRBNP]{0,31})", "".join(text.upper().split()))
-    if not sides:
-        raise ValueError("material is written like KRPvKR, with each side's king first")
-    board = Board(None)
-    board.set_piece_map(dict(enumerate(map(Piece.from_symbol, sides[1] + sides[2].lower()))))
-    return Test(Check.MATERIAL, board=board)
-
-
-_BOARD_TESTS = {"position": _position, "pattern": _pattern, "material": _material}
-
-
-def _one_test(text: str) -> list[Test]:
-    if not (match := re.fullmatch(rf"{_START}\s*(.*)", text)):
-        raise ValueError("it is not a test")
-    name, sign, wanted = match.groups()
-    if name in _BOARD_TESTS:
-        if sign != "=" or not wanted.strip():
-            raise ValueError(f"{name} is followed by = and what to look for")
-        return [_BOARD_TESTS[name](wanted)]
-    if name not in EITHER_COLOUR:
-        return [_tag_test(name, sign, wanted)]
-    tags = [colour + EITHER_COLOUR[name] for colour in ("White", "Black")]
-    tests = [[_tag_test(tag, sign, wanted)] for tag in tags]
-    return _joined(tests, Check.BOTH if sign == "!=" else Check.EITHER)
-
-
-def _split(text: str, word: str) -> list[str]:
-    """Only where another test follows, so that a value may hold the word."""
-    return re.split(rf"(?i)(?<!\s)\s+{word}\s(?={_START.replace('(', '(?:')})", text)
-
-
-def _one_filter(text: str) -> list[Test]:
+def _one_filter(text: str) -> Steps:
     try:
-        choices = [map(_one_test, _split(choice, "and")) for choice in _split(text, "or")]
-        return _joined((_joined(tests, Check.BOTH) for tests in choices), Check.EITHER)
+        return _Parser(text).whole()
     except ValueError as error:
         raise ValueError(f"bad filter {text!r:.200}: {error}. For --where, {CHOICES}") from None
 
 
-def parse_filters(texts: Iterable[str]) -> list[Test]:
+def parse_filters(texts: Iterable[str]) -> Steps:
     """The steps that say whether a game passes all the filters."""
-    steps = _joined(map(_one_filter, texts), Check.BOTH)
-    if len(steps) > 2 * MAX_TESTS:
-        raise ValueError(f"a filter can have at most {MAX_TESTS} tests")
-    return steps
+    return joined(map(_one_filter, texts), Check.BOTH)

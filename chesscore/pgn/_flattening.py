@@ -52,7 +52,13 @@ def grow(version: int, shape: list[tuple[Any, Any, int]]) -> Any:
     return nodes[0]
 
 
-def fill(top: Node, state: tuple[Any, list[tuple[list[Any], dict[str, Any]]]]) -> None:
+def fill(top: Node, state: Any) -> None:
+    if isinstance(state, dict):  # python-chess pickles node by node, since 2.0 under private names
+        for name, value in state.items():
+            is_field = name.removeprefix("_") in ("parent", "move", *_FIELDS)
+            if not is_field or value is not None:
+                setattr(top, name.removeprefix("_") if is_field else name, value)
+        return
     top.parent, contents = state
     for node, (fields, attributes) in zip(_in_order(top), contents, strict=True):
         vars(node).update(attributes)

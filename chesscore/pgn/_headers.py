@@ -10,7 +10,7 @@ from chesscore import Board
 from chesscore._board.intake import board_from_fen
 from chesscore.pgn._reader.start import classify_variant, starting_board
 from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, SkipType
-from chesscore.variant import find_variant
+from chesscore.variant import VARIANTS, find_variant
 
 TAG_ROSTER = ["Event", "Site", "Date", "Round", "White", "Black", "Result"]
 UNKNOWN_TAGS = dict.fromkeys(TAG_ROSTER, "?") | {"Date": "????.??.??", "Result": "*"}
@@ -29,6 +29,21 @@ def check_tag(name: str, value: str) -> None:
         raise ValueError(f"line break in pgn header {name}: {value!r}")
 
 
+def _plainly(name: str) -> str:
+    return "".join(filter(str.isalnum, name[:99].lower()))
+
+
+_VARIANT_NAMES = {_plainly(alias): kind for kind in VARIANTS[1:] for alias in kind.aliases}
+
+
+def _other_variant(name: str) -> tuple[type[Board] | None, bool]:
+    """The class that a name such as Three-check or Atomic960 means, and whether it has the 960."""
+    plain = _plainly(name)
+    base = re.sub(r"(?:chess)?960", "", plain, count=1)
+    kind = _VARIANT_NAMES.get(base)
+    return kind, bool(kind) and base != plain
+
+
 class Headers(MutableMapping[str, str]):
     """Tags by name. The Seven Tag Roster comes first, and is all unknowns without `data`."""
 
@@ -38,8 +53,9 @@ class Headers(MutableMapping[str, str]):
             self.update(data or {}, **kwargs)
 
     def is_chess960(self) -> bool:
-        """Whether the Variant tag names Chess960."""
-        return classify_variant(self.get("Variant", "")) == "chess960"
+        """Whether the Variant tag names Chess960, or a variant of it such as Atomic960."""
+        name = self.get("Variant", "")
+        return classify_variant(name) == "chess960" or _other_variant(name)[1]
 
     def is_wild(self) -> bool:
         """Whether the Variant tag names one of the chess servers' "wild" set-ups."""
@@ -48,7 +64,7 @@ class Headers(MutableMapping[str, str]):
     def variant(self) -> type[Board]:
         """The class of board that the Variant tag names. Raises ValueError if there is none."""
         name = self.get("Variant", "")
-        return Board if classify_variant(name) else find_variant(name)
+        return Board if classify_variant(name) else _other_variant(name)[0] or find_variant(name)
 
     def board(self) -> Board:
         """The starting position, from the FEN and Variant tags."""
@@ -59,7 +75,7 @@ class Headers(MutableMapping[str, str]):
         if board is not None:
             return board
         kind = self.variant()
-        return board_from_fen(kind.starting_fen if fen is None else fen, kind=kind)
+        return board_from_fen(kind.starting_fen if fen is None else fen, self.is_chess960(), kind)
 
     def copy(self) -> Self:
         """An independent copy."""
@@ -94,6 +110,11 @@ class Headers(MutableMapping[str, str]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Only python-chess's pickles have a state."""
+        self._tags = state.pop("_tag_roster") | state.pop("_others")
+        vars(self).update(state)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self.items())})"

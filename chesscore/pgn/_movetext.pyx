@@ -19,6 +19,8 @@ cpdef str comment_token(comments):
     cdef list parts = []
     cdef str text
     for comment in [comments] if isinstance(comments, str) else comments:
+        if not isinstance(comment, str):
+            raise TypeError(f"to be exported, a comment must be text, not {comment!r:.100}")
         text = comment.replace("{", "").replace("}", "")
         if "\r" in text or "\n" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n[Event", "\n [Event")

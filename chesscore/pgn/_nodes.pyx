@@ -10,6 +10,8 @@ from chesscore._values.move cimport fields_of
 from chesscore.pgn._commands cimport Evaluation, read_evaluation, read_time
 from chesscore.pgn._reader.lexer cimport Text
 
+from collections.abc import Mapping
+
 from chesscore._machine.locking import lock_methods
 from chesscore._values.score import Cp, Mate, PovScore
 
@@ -25,6 +27,8 @@ cdef inline list as_comments(object value):
         return value
     if value is None or isinstance(value, str):
         return [value] if value else []
+    if isinstance(value, Mapping):
+        raise TypeError("comments are a list of texts, not a dict")
     return list(value)
 
 

@@ -6,6 +6,7 @@ from typing import Any, TextIO, TypeVar, overload
 from chesscore import Board
 from chesscore.pgn._filters import Filter, Selection
 from chesscore.pgn._headers import Headers, trusted_headers
+from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._reader.parser import Movetext, TreeBuilder, locate, read_tags
 from chesscore.pgn._reader.splitting import Block, next_game
 from chesscore.pgn._sources import Source, read_blocks, work_through
@@ -13,6 +14,7 @@ from chesscore.pgn._tree import ChildNode, Game
 from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, ResultT
 
 GameT = TypeVar("GameT", bound=Game)
+LONGEST_ERROR = 2000  # a message can quote a tag, which may be megabytes long
 
 
 class GameBuilder(TreeBuilder, BaseVisitor[GameT]):
@@ -77,11 +79,11 @@ def build_game(block: Block, index: int, quiet: bool = False) -> Game:
 def errors_of(block: Block, index: int) -> list[str]:
     """Why a game has no main line for arrays. Text that is not UTF-8 is no obstacle."""
     game = build_game(block.forgiving(), index, quiet=True)
-    if game.errors or game.headers.variant() is Board:
-        return list(map(str, game.errors))
-    return [
-        f"{locate(block, index)}: only standard chess is read here, not {game.headers['Variant']}"
-    ]
+    errors = list(map(str, game.errors))
+    if not errors and game.headers.variant() is not Board:
+        variant = game.headers["Variant"]
+        errors = [f"{locate(block, index)}: only standard chess is read here, not {variant}"]
+    return [error[:LONGEST_ERROR] for error in errors]
 
 
 def standing_alone(block: Block, index: int) -> str:
@@ -108,18 +110,28 @@ def _visit(block: Block, index: int, visitor: BaseVisitor[ResultT]) -> ResultT:
 
 
 @overload
-def read_game(handle: TextIO) -> Game | None: ...
+def read_game(handle: TextIO, *, pieces: str | None = None) -> Game | None: ...
 @overload
-def read_game(handle: TextIO, *, Visitor: Callable[[], BaseVisitor[ResultT]]) -> ResultT | None: ...
-def read_game(handle: TextIO, *, Visitor: Callable[[], BaseVisitor[Any]] = GameBuilder) -> Any:
+def read_game(
+    handle: TextIO, *, Visitor: Callable[[], BaseVisitor[ResultT]], pieces: str | None = None
+) -> ResultT | None: ...
+def read_game(
+    handle: TextIO,
+    *,
+    Visitor: Callable[[], BaseVisitor[Any]] = GameBuilder,
+    pieces: str | None = None,
+) -> Any:
     """The next game of a file opened in text mode, or None at its end.
 
     After a bad move the rest of that line is left out, and the game's `errors` says why. With
-    `Visitor`, one is made for the game and its result is returned instead.
+    `Visitor`, one is made for the game and its result is returned instead. `pieces` is as in
+    `read_games`.
     """
-    block = next_game(handle)
+    translate, block = None if pieces is None else translator(pieces), next_game(handle)
     if block is None:
         return None
+    if translate:
+        block.respell(translate)
     return build_game(block, 0) if Visitor is GameBuilder else _visit(block, 0, Visitor())
 
 
@@ -138,9 +150,8 @@ def skip_game(handle: TextIO) -> bool:
 
 
 def _chosen_games(
-    source: Source, encoding: str | None, selection: Selection, threads: int
+    blocks: Iterator[Block], selection: Selection, threads: int
 ) -> Iterator[tuple[Block, int]]:
-    blocks = read_blocks(source, encoding)
     for block, chosen in work_through(lambda *both: both, blocks, selection, threads):
         yield from ((block, index) for index in chosen)
 
@@ -152,17 +163,20 @@ def read_games(
     *,
     unique: bool = False,
     threads: int = 1,
+    pieces: str | None = None,
 ) -> Iterator[Game]:
     """Every game of a file, in constant memory. A path may be compressed (gz, bz2, xz or zst).
 
     The text is UTF-8 unless `encoding` says otherwise. `where` selects games. It is a filter as
     text, such as ``"player~Carlsen and material=KRPvKR"``, or a list of them, which runs natively
     on all `threads`; or a function of the Headers; or a dict that gives each tag a value or a list
-    of values. `unique` leaves out a game that has come before.
+    of values. `unique` leaves out a game that has come before. `pieces` gives the letters for
+    king, queen, rook, bishop and knight if they are not English, such as ``"KDTLS"``.
 
     Raises UnicodeError, naming the line, for text that is not in the encoding.
     """
-    for block, index in _chosen_games(path_or_stream, encoding, Selection(where, unique), threads):
+    blocks = read_blocks(path_or_stream, encoding, pieces=pieces)
+    for block, index in _chosen_games(blocks, Selection(where, unique), threads):
         yield build_game(block, index)
 
 
@@ -173,7 +187,9 @@ def iter_headers(
     *,
     unique: bool = False,
     threads: int = 1,
+    pieces: str | None = None,
 ) -> Iterator[Headers]:
     """Like `read_games`, for the tags alone. A tag that cannot be read is logged."""
-    for block, index in _chosen_games(path_or_stream, encoding, Selection(where, unique), threads):
+    blocks = read_blocks(path_or_stream, encoding, pieces=pieces)
+    for block, index in _chosen_games(blocks, Selection(where, unique), threads):
         yield trusted_headers(read_tags(block, index, LOGGER.error))

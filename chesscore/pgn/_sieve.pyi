@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Self, final
 
-from chesscore.pgn._filter_text import Test
+from chesscore.pgn._filter_tests import Test
 from chesscore.pgn._reader.splitting import Block
 
 @final
@@ -9,6 +9,8 @@ class Sieve:
     def __new__(cls, tests: Sequence[Test]) -> Self: ...
     @property
     def tags(self) -> list[str]: ...
+    @property
+    def doubts(self) -> dict[str, str]: ...
     def among(self, block: Block) -> tuple[list[int], set[str]]: ...
 
 def fingerprints(block: Block, chosen: Sequence[int]) -> bytes: ...

@@ -1,44 +1,63 @@
-"""Finds the games that pass a filter, without the GIL. _filter_text.py makes its tests."""
+"""Finds the games that pass a filter, without the GIL. _filter_tests.py makes its tests."""
 
 cimport cython
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memchr, memcmp, memset
 
 from chesscore._bitboard cimport Position, occupancy, pieces_of
 from chesscore._bits cimport KING, PAWN, Bitboard, popcount
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
-from chesscore.pgn._commands cimport take, take_digits
-from chesscore.pgn._reader.lexer cimport END, OPEN, WORD, Kind, Text, length_of, text_of, trimmed
+from chesscore.pgn._reader.lexer cimport END, OPEN, WORD, Kind, Result, Text, length_of, text_of
 from chesscore.pgn._reader.splitting cimport Block
 from chesscore.pgn._reader.start cimport Start, read_start
-from chesscore.pgn._reader.tag_values cimport Date, TagReader, read_date, take_number
+from chesscore.pgn._reader.tag_values cimport (
+    KNOWN,
+    UNREADABLE,
+    Range,
+    Reading,
+    Scale,
+    TagReader,
+    read_value,
+    result_text,
+    scale_named,
+)
 from chesscore.pgn._reader.walker cimport (
     Walker,
     begin_moves,
+    count_plies,
     next_step,
     play_word,
     position_now,
     read_heading,
+    read_result,
     release_walker,
     skip_variation,
 )
 
+from chesscore._io.files import wrong_encoding
+
 include "_duplicates.pxi"
 
 cdef enum:
-    MAX_STEPS = 2000
+    MAX_STEPS = 4000
+
+cdef enum Answer:
+    NO
+    MAYBE  # the moves have yet to show
+    YES
 
 cdef enum Check:
     BOTH
     EITHER
+    NOT
     EQUALS
-    DIFFERS
+    ONE_OF
     CONTAINS
-    NUMBER_WITHIN
-    DATE_WITHIN
-    ECO_WITHIN
+    WITHIN
+    RESULT  # from here on they need the moves
+    PLIES
     PATTERN  # this and the next look at the board
     MATERIAL
 
@@ -46,8 +65,8 @@ cdef struct Test:
     Check check
     int tag
     Text text
-    double low
-    double high
+    Scale scale
+    Range range
     Position position
     Bitboard squares
     int fields
@@ -65,43 +84,15 @@ cdef bint contains_text(Text text, Text part) noexcept nogil:
     return not length_of(part)
 
 
-cdef bint is_within(const Test* test, Text value) noexcept nogil:
-    """A date with unknown parts passes only if every day that it could be does."""
-    cdef int64_t code
-    cdef double low, high, sign = 1
-    cdef Date date
-    if test.check == DATE_WITHIN:
-        if not read_date(value, &date) or not date.year:
-            return False
-        low = 10_000 * date.year + 100 * (date.month or 1) + (date.day or 1)
-        high = 10_000 * date.year + 100 * (date.month or 12) + (date.day or 31)
-    elif test.check == ECO_WITHIN:
-        code, value.start = value.start[0] & ~32, value.start + 1
-        if not c"A" <= code <= c"E" or take_digits(&value, 2, &code) != 2:
-            return False
-        low = high = code
-    else:
-        if take(&value, c"-"):
-            sign = -1
-        else:
-            take(&value, c"+")
-        if not take_number(&value, &low) or length_of(value):
-            return False
-        low = high = sign * low
-    return test.low <= low and high <= test.high
+cdef inline bint is_same_text(Text one, Text other) noexcept nogil:
+    cdef Py_ssize_t length = length_of(one)
+    return length == length_of(other) and not (length and memcmp(one.start, other.start, length))
 
 
-cdef bint tag_passes(const Test* test, Text value) noexcept nogil:
-    """A tag that is missing counts as empty."""
-    cdef Py_ssize_t length = length_of(value)
-    if test.check == CONTAINS:
-        return contains_text(value, test.text)
-    if test.check == EQUALS or test.check == DIFFERS:
-        return (test.check == EQUALS) == (
-            length == length_of(test.text)
-            and (not length or not memcmp(value.start, test.text.start, length))
-        )
-    return length and length_of(trimmed(value)) and is_within(test, trimmed(value))
+cdef inline bint is_ascii(Text text) noexcept nogil:
+    while text.start < text.end and not text.start[0] & 0x80:
+        text.start += 1
+    return text.start == text.end
 
 
 cdef bint has_material(const Position* position, const Position* wanted, int swap) noexcept nogil:
@@ -139,10 +130,14 @@ cdef inline bint board_passes(const Test* test, const Position* position) noexce
 
 @cython.final
 cdef class Sieve:
-    """Any number of threads can use one."""
+    """Any number of threads can use one.
+
+    `doubts` has a message for each name whose value could not be read in some game.
+    """
 
     cdef readonly list tags
-    cdef list texts
+    cdef readonly dict doubts
+    cdef tuple steps  # the tests as they were given, which own the texts
     cdef Test* tests
     cdef int count
     cdef int board_tests[MAX_STEPS]
@@ -152,15 +147,15 @@ cdef class Sieve:
     def __cinit__(self, tests):
         cdef Test* native
         cdef int answers = 0
-        self.tags = list(dict.fromkeys([test.tag for test in tests if test.tag]))
-        self.texts, self.fewest_men = [test.text for test in tests], 64
+        self.steps, self.doubts, self.fewest_men = tuple(tests), {}, 64
+        self.tags = list(dict.fromkeys([test.tag for test in self.steps if test.tag]))
         self.tests = <Test*>PyMem_RawCalloc(MAX_STEPS, sizeof(Test))
         if not self.tests:
             raise MemoryError()
-        for test, text in zip(tests[:MAX_STEPS], self.texts):
+        for test in self.steps[:MAX_STEPS]:
             native = &self.tests[self.count]
-            native.check, native.text = test.check, text_of(text)
-            native.low, native.high = test.low, test.high
+            native.check, native.text = test.check, text_of(test.text)
+            native.scale, native.range = scale_named(test.scale), Range(test.low, test.high)
             if native.check >= PATTERN:
                 native.position = position_of(<Board?>test.board)[0]
                 native.squares, native.fields = test.squares, test.fields
@@ -168,78 +163,147 @@ cdef class Sieve:
                 self.fewest_men = min(self.fewest_men, native.men)
                 self.board_tests[self.board_test_count] = self.count
                 self.board_test_count += 1
-            elif native.check > EITHER:
+            elif NOT < native.check < RESULT:
                 native.tag = self.tags.index(test.tag)
-            answers += 1 if native.check > EITHER else -1
+            answers += (native.check > NOT) - (native.check < NOT)
             self.count += 1
             if answers < 1:
                 break
-        if answers != 1 or self.count != len(tests):
+        if answers != 1 or self.count != len(self.steps):
             raise ValueError("the tests do not make one filter")
 
     def __dealloc__(self):
         PyMem_RawFree(self.tests)
 
-    cdef bint verdict(self, const uint8_t* passed, bint hopes) noexcept nogil:
-        """With `hopes`, as if every test of the board had passed."""
+    cdef int verdict(self, const uint8_t* passed) noexcept nogil:
         cdef uint8_t answers[MAX_STEPS]
         cdef int step, top = -1
         cdef Check check
-        answers[0] = False
+        answers[0] = NO
         for step in range(self.count):
             check = self.tests[step].check
-            top += 1 if check > EITHER else -1
+            top += (check > NOT) - (check < NOT)
             if check == BOTH:
-                answers[top] &= answers[top + 1]
+                answers[top] = min(answers[top], answers[top + 1])
             elif check == EITHER:
-                answers[top] |= answers[top + 1]
+                answers[top] = max(answers[top], answers[top + 1])
             else:
-                answers[top] = passed[step] or hopes and check >= PATTERN
+                answers[top] = YES - answers[top] if check == NOT else passed[step]
         return answers[0]
 
+    cdef int doubt(self, Block block, Py_ssize_t index, str name, str reason) except -1:
+        if name not in self.doubts:
+            self.doubts[name] = f"{block.place(index, block.game_text(index).start)}: {reason}"
+        return 0
+
+    cdef int check_encoding(self, Block block, Py_ssize_t index, int step, Text value) except -1:
+        """Bytes that are not UTF-8 can be compared with ASCII, but with nothing else."""
+        test = self.steps[step]
+        try:
+            value.start[:length_of(value)].decode()
+        except UnicodeDecodeError:
+            if test.check == ONE_OF or not test.text.isascii():
+                place = block.place(index, block.game_text(index).start)
+                raise wrong_encoding(place, None) from None
+            self.doubt(block, index, test.tag, str(wrong_encoding(f"the {test.tag} tag", None)))
+        return 0
+
+    cdef bint tag_passes(self, Block block, Py_ssize_t index, int step, Text text) except -1 nogil:
+        """A missing tag counts as empty. A date like 2020.??.?? passes only if all of 2020 does."""
+        cdef const Test* test = &self.tests[step]
+        cdef Reading reading
+        cdef Range value
+        if test.check == WITHIN:
+            reading = read_value(test.scale, text, &value)
+            if reading == UNREADABLE:
+                with gil:
+                    tag = self.steps[step].tag
+                    shown = text.start[:min(length_of(text), 99)].decode(errors="replace")
+                    self.doubt(block, index, tag, f"the filter cannot read {shown!r} as a {tag}")
+            return reading == KNOWN and test.range.low <= value.low <= value.high <= test.range.high
+        if not is_ascii(text):
+            with gil:
+                self.check_encoding(block, index, step, text)
+        if test.check == ONE_OF:
+            with gil:
+                return text.start != NULL and text.start[:length_of(text)] in self.steps[step].texts
+        return (contains_text if test.check == CONTAINS else is_same_text)(text, test.text)
+
     cdef inline bint settles(self, const Position* position, uint8_t* passed) noexcept nogil:
-        """Notes the tests that the position passes, and says whether the game now does."""
+        """Notes the tests that the position passes, and says whether the answer is now known."""
         cdef int index, step
         cdef bint is_news = False
         for index in range(self.board_test_count):
             step = self.board_tests[index]
-            if not passed[step] and board_passes(&self.tests[step], position):
-                passed[step] = is_news = True
-        return is_news and self.verdict(passed, False)
+            if passed[step] == MAYBE and board_passes(&self.tests[step], position):
+                passed[step], is_news = YES, True
+        return is_news and self.verdict(passed) != MAYBE
 
-    cdef bint search(self, Walker* walker, Text game, uint8_t* passed) noexcept nogil:
+    cdef void search(self, Walker* walker, Text game, uint8_t* passed) noexcept nogil:
         """Follows the main line, as far as it can be read or until the answer is known."""
         cdef Start start
         cdef Kind kind = WORD
         read_heading(walker, game)
         if not read_start(walker.heading.variant, walker.heading.fen, &start):
-            return False
+            return
         begin_moves(walker, &start.setup.position, start.chess960)
         while popcount(occupancy(position_now(walker))) >= self.fewest_men:
             if self.settles(position_now(walker), passed):
-                return True
+                return
             kind = next_step(walker)
             while kind != WORD and kind != END:
                 if kind == OPEN:
                     skip_variation(walker)
                 kind = next_step(walker)
             if kind == END or not play_word(walker):
-                break
-        return False
+                return
 
-    cdef bint passes(self, Walker* walker, Text game, TagReader reader) except -1 nogil:
-        cdef uint8_t passed[MAX_STEPS]
+    cdef int ask_moves(
+        self, Walker* walker, Block block, Py_ssize_t index, uint8_t* passed
+    ) except -1 nogil:
+        """Answers the tests of the result and of the length."""
+        cdef Py_ssize_t plies = -2  # until it is counted
         cdef const Test* test
+        cdef Result result
         cdef int step
-        reader.read(game)
         for step in range(self.count):
             test = &self.tests[step]
-            passed[step] = EITHER < test.check < PATTERN and tag_passes(
-                test, reader.tags[test.tag].value
-            )
-        if self.verdict(passed, False):
-            return True
-        return self.verdict(passed, True) and self.search(walker, game, passed)
+            if test.check == RESULT:
+                result = read_result(walker, block.game_text(index))
+                passed[step] = YES * (result and is_same_text(result_text(result), test.text))
+                if not result:
+                    with gil:
+                        self.doubt(block, index, "result", "the filter finds two results")
+            elif test.check == PLIES:
+                plies = count_plies(walker, block.game_text(index)) if plies == -2 else plies
+                passed[step] = YES * (plies >= 0 and test.range.low <= plies <= test.range.high)
+                if plies < 0:
+                    with gil:
+                        self.doubt(
+                            block, index, "plies", "a variant or a game with an error has no plies"
+                        )
+        return 0
+
+    cdef bint passes(
+        self, Walker* walker, Block block, Py_ssize_t index, TagReader reader
+    ) except -1 nogil:
+        cdef uint8_t passed[MAX_STEPS]
+        cdef const Test* test
+        cdef Text value
+        cdef int step
+        reader.read(block.game_text(index))
+        for step in range(self.count):
+            test, passed[step] = &self.tests[step], MAYBE
+            if NOT < test.check < RESULT:
+                value = reader.tags[test.tag].value
+                passed[step] = YES * self.tag_passes(block, index, step, value)
+        if self.verdict(passed) == MAYBE:
+            self.ask_moves(walker, block, index, passed)
+        if self.verdict(passed) == MAYBE:
+            self.search(walker, block.game_text(index), passed)
+            for step in range(self.count):
+                passed[step] = NO if passed[step] == MAYBE else passed[step]
+        return self.verdict(passed) == YES
 
     def among(self, Block block not None):
         """The indices of the games that pass, and which of the tags the block has."""
@@ -252,7 +316,7 @@ cdef class Sieve:
         try:
             with nogil:
                 for index in range(block.count):
-                    out[index] = self.passes(&walker, block.game_text(index), reader)
+                    out[index] = self.passes(&walker, block, index, reader)
         finally:
             release_walker(&walker)
         return [index for index in range(block.count) if out[index]], reader.seen()

@@ -12,6 +12,7 @@ from chesscore._io.files import decompressed, reading, wrong_encoding
 from chesscore._io.lines import codec_name
 from chesscore._machine.threads import spreading
 from chesscore.pgn._filters import Selection
+from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._reader.splitting import Block, Splitter
 
 PIECE_SIZE = 1 << 20
@@ -69,8 +70,7 @@ def _as_utf8(pieces: Iterator[str | bytes], name: str, encoding: str | None) -> 
         raise wrong_encoding(f"{name}, line {line}", encoding or error.encoding) from None
 
 
-def read_blocks(source: Source, encoding: str | None = None, name: str = "") -> Iterator[Block]:
-    """The games of a path or stream, about a megabyte at a time."""
+def _split(source: Source, encoding: str | None, name: str) -> Iterator[Block]:
     is_path = isinstance(source, str | os.PathLike)
     name = name or str(source if is_path else getattr(source, "name", "the stream"))
     splitter = Splitter(name)
@@ -85,19 +85,27 @@ def read_blocks(source: Source, encoding: str | None = None, name: str = "") -> 
         yield splitter.feed(b"", is_last=True)
 
 
+def read_blocks(
+    source: Source, encoding: str | None = None, name: str = "", pieces: str | None = None
+) -> Iterator[Block]:
+    """The games of a path or stream, about a megabyte at a time, with English piece letters."""
+    blocks, translate = _split(source, encoding, name), translator(pieces)
+    return (block.respell(translate) for block in blocks) if translate else blocks
+
+
 def size_of(file: str) -> int:
     """0 if it is not known, as for ``-``, which is standard input."""
     return 0 if file == "-" else os.path.getsize(file)
 
 
 def read_named_file(
-    file: str, encoding: str | None, tell: Callable[[int], object]
+    file: str, encoding: str | None, tell: Callable[[int], object], pieces: str | None = None
 ) -> Iterator[Block]:
     """For a file on a command line, which must hold a game. `tell` hears how far it is read."""
     games, shown, size = 0, "standard input" if file == "-" else file, size_of(file)
     with contextlib.ExitStack() as stack:
         raw = sys.stdin.buffer if file == "-" else stack.enter_context(open(file, "rb"))
-        for block in read_blocks(stack.enter_context(decompressed(raw)), encoding, shown):
+        for block in read_blocks(stack.enter_context(decompressed(raw)), encoding, shown, pieces):
             yield block
             games += len(block)
             if size:

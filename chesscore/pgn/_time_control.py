@@ -1,11 +1,10 @@
 """The TimeControl tag."""
 
 import enum
-import re
 from dataclasses import dataclass, field
 from typing import Self
 
-_PART = re.compile(r"(?:([1-9]\d*)/)?(\d+(?:\.\d+)?)(?:\+(\d+(?:\.\d+)?)([dD])?)?", re.ASCII)
+from chesscore.pgn._reader.tag_values import read_periods
 
 
 def _seconds(value: float) -> str:
@@ -44,15 +43,12 @@ class TimeControl:
     @classmethod
     def from_pgn(cls, pgn: str) -> Self:
         """Parses a tag's value. Raises ValueError, also for ``?``."""
+        if not (periods := read_periods(pgn)) and pgn != "-":
+            raise ValueError(f"invalid time control: {pgn!r}")
         control = cls()
-        for text in [] if pgn == "-" else pgn.split(":"):
-            if not (match := _PART.fullmatch(text)):
-                raise ValueError(f"invalid time control: {pgn!r}")
-            time = float(match[2]) if "." in match[2] else int(match[2])
-            part = TimeControlPart(int(match[1]) if match[1] else None, time)
-            if match[3]:
-                setattr(part, "delay" if match[4] else "increment", float(match[3]))
-            control.parts.append(part)
+        for moves, time, increment, delay in periods:
+            time = int(time) if time.is_integer() else time
+            control.parts.append(TimeControlPart(moves, time, increment or 0, delay or 0))
         control._check()
         return control
 

@@ -26,8 +26,15 @@ Choice: TypeAlias = "int | Move | GameNode"
 Item = TypeVar("Item")
 
 
-def _listed(comments: Comments | None) -> list[str]:
-    return list(filter(None, [comments] if isinstance(comments, str | None) else comments))
+def _listed(comments: Any) -> list[str]:
+    """python-chess 1 lets a program keep any object as a comment, such as a dict, until export."""
+    if isinstance(comments, list | tuple) and all(isinstance(one, str) for one in comments):
+        return list(filter(None, comments))
+    return [] if comments is None or (isinstance(comments, str) and not comments) else [comments]
+
+
+def _as_one(comments: list[str]) -> str:
+    return comments[0] if len(comments) == 1 else " ".join(comments)
 
 
 class GameNode(Node):
@@ -43,7 +50,7 @@ class GameNode(Node):
     @property
     def comment(self) -> str:
         """`comments` as one string, as in python-chess 1."""
-        return " ".join(self.comments)
+        return _as_one(self.comments)
 
     @comment.setter
     def comment(self, text: str | None) -> None:
@@ -52,7 +59,7 @@ class GameNode(Node):
     @property
     def starting_comment(self) -> str:
         """`starting_comments` as one string, as in python-chess 1."""
-        return " ".join(self.starting_comments)
+        return _as_one(self.starting_comments)
 
     @starting_comment.setter
     def starting_comment(self, text: str | None) -> None:
@@ -376,7 +383,9 @@ class Mainline(Generic[Item]):
 
     def __iter__(self) -> Iterator[Item]:
         items = MainlineIterator(self.start, self.f is _its_move)
-        return items if self.f is _its_move or self.f is _itself else map(self.f, items)
+        if self.f is _its_move or self.f is _itself:
+            return items
+        return (self.f(item) for item in items)  # `map` would end at a StopIteration from `f`
 
     def __reversed__(self) -> Iterator[Item]:
         return reversed(list(self))

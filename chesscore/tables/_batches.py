@@ -1,6 +1,7 @@
 """A Block's games as Arrow record batches."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +13,11 @@ from chesscore.tables._rows import Rows
 from chesscore.tables._schema import MOVE_TYPES, Column, Table, pa
 
 _GAME_ROW = ("game_row", "")
+REPEATED_BYTES = 16 << 20  # of the games' values in one batch of moves
 
 
 class Batches(NamedTuple):
-    batches: list[Any]  # one for each table
+    batches: list[Any]  # one for each table; see `spelt_out`
     counts: Counts
     seen_tags: set[str]
 
@@ -30,6 +32,28 @@ def _array(rows: Rows, index: int, kind: Any) -> Any:
     return pa.Array.from_buffers(
         kind, length, [b if b is None else pa.py_buffer(b) for b in buffers]
     )
+
+
+def spelt_out(batch: Any, schema: Any) -> Iterator[Any]:
+    """The batch in the table's own types, and in parts, since each move repeats its game's tags.
+
+    Until here, such a column is a dictionary, which holds each game's value once.
+    """
+    coded = [column for column in batch.columns if pa.types.is_dictionary(column.type)]
+    if not coded or not len(batch):
+        yield from [batch] * bool(len(batch))
+        return
+    widths = np.full(len(coded[0].dictionary), 24 * len(coded))
+    for column in coded:
+        if column.dictionary.type == pa.string():
+            widths += np.diff(np.frombuffer(column.dictionary.buffers()[1], np.int32))
+    parts = np.cumsum(widths[coded[0].indices.to_numpy()]) // REPEATED_BYTES
+    for start, stop in itertools.pairwise([0, *np.flatnonzero(np.diff(parts)) + 1, len(batch)]):
+        columns = [
+            column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+            for column in batch[start:stop].columns
+        ]
+        yield pa.RecordBatch.from_arrays(columns, schema=schema)
 
 
 class Builder:
@@ -63,6 +87,7 @@ class Builder:
 
     def _errors(self, block: Block, chosen: Sequence[int], bad: list[int], counts: Counts) -> Any:
         reasons: list[str | None] = [None] * len(chosen)
+        block = block.numbered_as_rows() if bad else block
         for row in bad:
             if "error" in self._columns or (self._lists_errors and counts._lists_more):
                 found = errors_of(block, chosen[row])
@@ -86,6 +111,9 @@ class Builder:
             columns = {column.name: arrays[column.name] for column in table.columns}
             if table.name == "moves":
                 games = _array(rows, self._sources.index(_GAME_ROW), pa.int32())
-                columns |= {n: columns[n].take(games) for n in columns.keys() - MOVE_TYPES.keys()}
-            batches.append(pa.RecordBatch.from_arrays(list(columns.values()), schema=table.schema))
+                for name in columns.keys() - MOVE_TYPES.keys() - {"game"}:
+                    columns[name] = pa.DictionaryArray.from_arrays(games, columns[name], safe=False)
+                if "game" in columns:
+                    columns["game"] = columns["game"].take(games)
+            batches.append(pa.RecordBatch.from_pydict(columns, metadata=table.schema.metadata))
         return Batches(batches, counts, rows.seen_tags())

@@ -5,10 +5,12 @@ from libc.string cimport memset
 
 from chesscore._machine.growing cimport Growing, append, extend, release, room_for
 from chesscore.pgn._reader.lexer cimport Text, length_of
+from chesscore.pgn._reader.tag_values cimport Scale
 
 cdef struct Column:
     Content content
     int tag  # among the TagReader's
+    Scale scale
     Py_ssize_t rows
     Py_ssize_t bad_values  # which could not be read, and are null
     Growing values

@@ -9,10 +9,8 @@ from chesscore.pgn._reader.lexer cimport (
     FAULT,
     NAG,
     OPEN,
-    UNDECIDED,
     WORD,
     Kind,
-    Result,
     Text,
     length_of,
 )
@@ -25,7 +23,6 @@ from chesscore.pgn._reader.walker cimport (
     position_now,
     read_heading,
     release_walker,
-    skip_variation,
 )
 
 # A glyph, or a comment.
@@ -95,29 +92,18 @@ cdef bint follow_moves(Line* line) except -1 nogil:
                 add_note(line, walker.lexer.text, 0)
 
 
-cdef int read_line(Line* line, Text game, bint needs_moves) except -1 nogil:
-    """Without `needs_moves`, they are only read if the tags do not give the result."""
+cdef int read_line(Line* line, Text game) except -1 nogil:
     cdef Walker* walker = &line.walker
     cdef Start start
-    line.plies.size, line.notes.size, line.length, walker.result = 0, 0, -1, UNDECIDED
+    line.plies.size, line.notes.size, line.length = 0, 0, -1
     read_heading(walker, game)
-    if not needs_moves and walker.heading.result > UNDECIDED:
-        return 0
-    cdef bint is_standard = read_start(walker.heading.variant, walker.heading.fen, &start)
-    begin_moves(walker, &start.setup.position, start.chess960)
-    line.chess960 = start.chess960
-    add_ply(line)
-    if not is_standard or not follow_moves(line) or walker.heading.has_broken_tag:
-        line.length = -1
-        skip_variation(walker)
-        while next_step(walker) != END:  # for the result
-            skip_variation(walker)
+    if read_start(walker.heading.variant, walker.heading.fen, &start):
+        begin_moves(walker, &start.setup.position, start.chess960)
+        line.chess960 = start.chess960
+        add_ply(line)
+        if not follow_moves(line) or walker.heading.has_broken_tag:
+            line.length = -1
     return 0
-
-
-cdef inline Result result_of(const Line* line) noexcept nogil:
-    cdef Result tagged = line.walker.heading.result
-    return tagged if tagged > UNDECIDED else line.walker.result
 
 
 cdef void release_line(Line* line) noexcept:

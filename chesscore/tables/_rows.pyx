@@ -5,13 +5,16 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int64_t
 
 from chesscore._machine.growing cimport Growing, append, release
+from chesscore.pgn._reader.lexer cimport UNDECIDED, Result
 from chesscore.pgn._reader.splitting cimport Block, Choice
-from chesscore.pgn._reader.tag_values cimport TagReader, result_text
+from chesscore.pgn._reader.tag_values cimport TagReader, result_text, scale_named
+from chesscore.pgn._reader.walker cimport read_result, result_of
 
 cdef enum Content:
     # A row for each game.
     TEXT_TAG
     INTEGER
+    RATING
     DATE
     YEAR
     TIME_OF_DAY
@@ -41,7 +44,7 @@ cdef enum Content:
     MATERIAL
 
 cdef list CONTENTS = """
-    text_tag integer date year time_of_day base increment period_moves game result plies moves
+    text number rating date year time_of_day base increment period_moves game result plies moves
     final_fen game_row ply uci san piece captured check clock eval mate nags comment
     fen key material
 """.split()
@@ -52,9 +55,14 @@ include "_move_columns.pxi"
 include "_tag_columns.pxi"
 
 
+cdef int put_result(Column* column, Line* line, Text game) except -1 nogil:
+    cdef Result result = max(result_of(&line.walker), UNDECIDED)
+    if line.length < 0:
+        result = read_result(&line.walker, game)
+    return put_text(column, result_text(result)) if result else put_bad_value(column, 0)
+
+
 cdef int put_game(Column* column, const Line* line) except -1 nogil:
-    if column.content == RESULT:
-        return put_text(column, result_text(result_of(line)))
     if line.length < 0:
         return put_null(column, 4 if column.content == PLIES else 0)
     if column.content == PLIES:
@@ -77,7 +85,6 @@ cdef class Rows:
     cdef TagReader tags
     cdef Line line
     cdef bint needs_moves
-    cdef bint needs_result
     cdef Growing faulty
     cdef readonly Py_ssize_t move_count
 
@@ -94,9 +101,10 @@ cdef class Rows:
         for content, tag in tuple(columns):
             column = &self.columns[self.column_count]
             column.content = <Content><int>CONTENTS.index(content)
-            column.tag = names.index(tag) if column.content < GAME else -1
+            if column.content < GAME:
+                column.tag = names.index(tag)
+                column.scale = scale_named("date" if content == "year" else content)
             self.needs_moves |= column.content > RESULT
-            self.needs_result |= column.content == RESULT
             self.column_count += 1
         with nogil:
             for row in range(games.count):
@@ -114,8 +122,9 @@ cdef class Rows:
         cdef Py_ssize_t index, ply
         cdef Column* column
         self.tags.read(game)
-        if self.needs_moves or self.needs_result:
-            read_line(line, game, self.needs_moves)
+        line.length = -1
+        if self.needs_moves:
+            read_line(line, game)
         if self.needs_moves and line.length < 0:
             append(&self.faulty, &row, sizeof(row))
         elif self.needs_moves:
@@ -126,6 +135,8 @@ cdef class Rows:
                 put_tag(column, self.tags.tags[column.tag].value)
             elif column.content == GAME:
                 put_int64(column, number)
+            elif column.content == RESULT:
+                put_result(column, line, game)
             elif column.content < GAME_ROW:
                 put_game(column, line)
             elif column.content == GAME_ROW:

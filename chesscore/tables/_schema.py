@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from chesscore._io.extras import import_extra
+from chesscore.pgn._tag_types import PERIOD_PARTS, scale_of
 
 pa = import_extra("pyarrow", "tables")
 
@@ -44,10 +45,11 @@ DEFAULTS = {
     "moves": ["game", *MOVE_TYPES],
 }
 CHOICES = {"games": list(GAME_TYPES), "moves": ["game", "year", "result", "plies", *MOVE_TYPES]}
-_TYPED_TAGS = {
-    r".*(Elo|RatingDiff|Rating|FideId)|PlyCount": ("integer", pa.int32()),
-    r".*Date": ("date", pa.date32()),
-    r"UTCTime": ("time_of_day", pa.time32("s")),
+_TAG_TYPES = {
+    "number": pa.int32(),
+    "rating": pa.int32(),
+    "date": pa.date32(),
+    "time_of_day": pa.time32("s"),
 }
 
 
@@ -67,12 +69,10 @@ def _column(name: str, table: str) -> Column:
             "or a tag, which starts with a capital, such as WhiteElo"
         )
     if name == "TimeControl":
-        parts = [(part, name) for part in ("base", "increment", "period_moves")]
-        return Column(name, TIME_CONTROL, parts)
-    for pattern, (content, kind) in _TYPED_TAGS.items():
-        if re.fullmatch(pattern, name):
-            return Column(name, kind, [(content, name)])
-    return Column(name, pa.string(), [("text_tag", name)])
+        return Column(name, TIME_CONTROL, [(part, name) for part in PERIOD_PARTS.values()])
+    if (scale := scale_of(name)) in _TAG_TYPES:
+        return Column(name, _TAG_TYPES[scale], [(scale, name)])
+    return Column(name, pa.string(), [("text", name)])
 
 
 class Table:

@@ -10,7 +10,7 @@ from chesscore._machine.threads import check_thread_count
 from chesscore.pgn._counts import Counts
 from chesscore.pgn._filters import Filter, Selection, note_missing_tags
 from chesscore.pgn._sources import Source, numbered, read_blocks, work_through
-from chesscore.tables._batches import Builder
+from chesscore.tables._batches import Builder, spelt_out
 from chesscore.tables._schema import Table, pa
 
 
@@ -36,12 +36,11 @@ def _stream(
     selection: Selection,
     threads: int,
     encoding: str | None,
+    pieces: str | None,
 ) -> Any:
     table, threads = Table(name, columns), check_thread_count(threads)
-    builder, blocks = (
-        Builder([table]),
-        numbered([read_blocks(one, encoding) for one in _listed(source)]),
-    )
+    builder = Builder([table])
+    blocks = numbered([read_blocks(one, encoding, pieces=pieces) for one in _listed(source)])
     codec_name(encoding)
 
     def batches() -> Iterator[Any]:
@@ -49,8 +48,7 @@ def _stream(
         for (batch,), more, seen in work_through(builder, blocks, selection, threads):
             counts.add(more)
             unseen -= seen
-            if len(batch):
-                yield batch
+            yield from spelt_out(batch, table.schema)
         note_missing_tags(unseen if counts.matching else [])
         if counts.bad_values:
             NOTES.warning("%s", counts._bad_values_text())
@@ -71,6 +69,7 @@ def games(
     unique: bool = False,
     threads: int = 1,
     encoding: str | None = None,
+    pieces: str | None = None,
 ) -> Any:
     """A ``pyarrow.RecordBatchReader`` with a row for each game of a path, stream or list of paths.
 
@@ -78,7 +77,7 @@ def games(
     WhiteElo. The other arguments are those of ``pgn.read_games``. Raises ValueError, before
     reading anything, for an unknown column or a bad filter.
     """
-    return _stream("games", source, columns, Selection(where, unique), threads, encoding)
+    return _stream("games", source, columns, Selection(where, unique), threads, encoding, pieces)
 
 
 def moves(
@@ -89,10 +88,11 @@ def moves(
     unique: bool = False,
     threads: int = 1,
     encoding: str | None = None,
+    pieces: str | None = None,
 ) -> Any:
     """Like `games`, with a row for each main-line move of the games that can be read.
 
     `columns` are any of game, ply, uci, san, piece, captured, check, clock, eval, mate, nags,
     comment, fen, key and material, and the game's year, result, plies and tags.
     """
-    return _stream("moves", source, columns, Selection(where, unique), threads, encoding)
+    return _stream("moves", source, columns, Selection(where, unique), threads, encoding, pieces)

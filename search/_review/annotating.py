@@ -93,8 +93,9 @@ def annotate(
     return found
 
 
-def _games(source: Source, encoding: str | None) -> Iterator[tuple[Block, int]]:
-    return ((block, n) for block in read_blocks(source, encoding) for n in range(len(block)))
+def _games(source: Source, encoding: str | None, pieces: str | None) -> Iterator[tuple[Block, int]]:
+    blocks = read_blocks(source, encoding, pieces=pieces)
+    return ((block, n) for block in blocks for n in range(len(block)))
 
 
 def annotate_file(
@@ -106,6 +107,7 @@ def annotate_file(
     threads: int = 1,
     engine: str | Searcher | None = None,
     encoding: str | None = None,
+    pieces: str | None = None,
     overwrite: bool = False,
     progress: Callable[[int, int], object] | None = None,
     callback: Callable[[Annotated], object] | None = None,
@@ -132,9 +134,10 @@ def annotate_file(
 
     with _analyst(engine, threads) as (analyst, name), creating_text(output, overwrite) as file:
         try:
-            for block, index in _games(source, encoding):
+            for block, index in _games(source, encoding, pieces):
                 result = annotated(block, index)
-                text = standing_alone(block, index) if result.error else f"{result.game}\n\n"
+                original = block.as_written or block
+                text = standing_alone(original, index) if result.error else f"{result.game}\n\n"
                 file.write(text.encode())
                 errors, done = [*errors, result.error] if result.error else errors, done + 1
                 if callback:

@@ -1,6 +1,7 @@
 """Filters given as text, and leaving out duplicates."""
 
 import io
+import itertools
 import json
 import random
 import subprocess
@@ -12,9 +13,11 @@ from chesscore import batch, pgn
 
 GAMES = """
 [Event "0"] [White "Anna"] [Black "Bo or Cy"] [Date "2020.05.17"] [ECO "B20"] [WhiteElo "2500"]
+[TimeControl "180+0"] [UTCTime "18:30:05"] [Site "Here (or there)"]
 1. d4 e6 2. e4 d5 3. exd5 1-0
 
 [Event "1"] [White "Bo"] [Black "Anna"] [Date "2020.??.??"] [ECO "C00"] [BlackElo "2100"]
+[TimeControl "180+2"] [Round "3.1"]
 1. e4 e6 (1... c5 2. Nf3) 2. d4 d5 0-1
 
 [Event "2"] [White "Cy"] [Black "Bo"] [Date "2021-01-01"] [ECO "B99a"] [WhiteRatingDiff "+5"]
@@ -60,6 +63,49 @@ def found(where, text=GAMES, **options):
         ("pattern=Kg1 and pattern=Ke1", "2"),
         ("material=KRPvKR", "2"),
         ("material=krvkpr or White=Bo", "12"),
+        ("Result==1-0", "0"),
+        ("result=0:1 || White == 'Cy'", "12"),
+        ("Result!=*", "01"),
+        ('White="Anna"&&WhiteElo>2000', "0"),
+        ("Black=“Bo or Cy” & ECO<>C00", "0"),
+        ("white=Bo | eco=b2", "01"),
+        ("elo=2000-2199", "1"),
+        ("elo!=2000..2199", "023"),
+        ("WhiteElo=2500.0", "0"),
+        ("WhiteElo=", "123"),
+        ("WhiteRatingDiff=-5-5", "2"),
+        ("WhiteRatingDiff=5", "2"),
+        ("Date=2020", "01"),
+        ("Date=2020-05", "0"),
+        ("Date=2019-2020", "01"),
+        ("Date=2021.1.1", "2"),
+        ("Date=2020.??.??", "1"),
+        ("year>2020", "2"),
+        ("ECO=B", "02"),
+        ("ECO=B20-B98", "0"),
+        ("ECO=B99a", "2"),
+        ("UTCTime=18:30", "0"),
+        ("Round>=3", "1"),
+        ("TimeControl>=180", "01"),
+        ("TimeControl=180", "0"),
+        ("TimeControl=180+2", "1"),
+        ("TimeControl=60-180", "01"),
+        ("TimeControl.base=180 and TimeControl.increment>0", "1"),
+        ("plies>=4", "01"),
+        ("plies=2..4", "12"),
+        ("White!~n", "123"),
+        ("Site=Here (or there)", "0"),
+        ("(White=Cy or Site=Here (or there)) and not (plies<3)", "0"),
+        ("(White=Anna or White=Bo)and ECO=C", "1"),
+        ("not pattern=Pd5 and position=e4 e6 d4 d5", "1"),
+        ("material!=KRPvKR and !White=Anna", "13"),
+        ({"White": ["Bo", "Cy"], "Date": 2020}, "1"),
+        ({"Date": range(2021, 2030)}, "2"),
+        ({"player": "Anna", "Result": "0-1"}, "1"),
+        ({"WhiteElo": range(2000, 3000, 2)}, "0"),
+        ({"plies": [2, 5]}, "02"),
+        ({"Event": range(1, 3)}, "12"),
+        ({"White": []}, ""),
     ],
 )
 def test_filters(where, expected):
@@ -79,6 +125,30 @@ def test_filters(where, expected):
         ("pattern=Nd5 pd5", "named twice"),
         ("material=RvR", "king first"),
         ("material>KvK", "followed by ="),
+        ("WhiteElo=>2500", "write >="),
+        ("White=~Tal", "write ~"),
+        ("WhiteElo=2,500", "not a number"),
+        ("WhiteElo=2500+", "not a number"),
+        ("WhiteElo=2500..", "not a number"),
+        ("2500<WhiteElo<2700", "not a test"),
+        ("Date=17.05.2020", "not a date like 2020.05.31"),
+        ("ECO=Sicilian", "not a code"),
+        ("ECO=B20,B21", "not a code"),
+        ("Result=draw", "1/2-1/2"),
+        ("TimeControl=blitz", "like 180"),
+        ("TimeControl>180+2", "number of seconds"),
+        ("TimeControl.delay>0", "only TimeControl has parts"),
+        ("moves>20", "use plies"),
+        ("plies=?", "not a number"),
+        ("plies~2", "does not apply"),
+        ("White=Tal, Black=Keres", "not one value"),
+        ("White=Tal Black=Keres", "not one value"),
+        ("White=Tal &&", "not one value"),
+        ('White="Tal" Black=Keres', "not joined"),
+        ('White="Tal" or "Keres"', "not a test"),
+        ('White="Tal', "quote is never closed"),
+        ("(White=Tal", "bracket is never closed"),
+        ("(" * 200 + "White=Tal", "nested more than"),
         (" or ".join(["A=b"] * 1002), "at most 1000 tests"),
     ],
     ids=lambda text: text[:20],
@@ -90,6 +160,52 @@ def test_a_bad_filter_names_its_fault(where, cause):
 
 def test_a_misspelt_tag_is_pointed_out(caplog):
     assert found("Withe=Anna") == "" and "no game has a Withe tag" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("where", "note"),
+    [
+        ("White=anna", "letter case counts"),
+        ("White=Ann*", "~ finds a part"),
+        ("Round=1-5", "compares Round as text"),
+        ({"WhiteElo": ">2000"}, "compares WhiteElo as text"),
+        ("Site>5", "game 1, line 2: the filter cannot read 'Here (or there)'"),
+        ("plies>100", "game 4, line 14: a variant"),
+    ],
+)
+def test_finding_nothing_for_a_doubtful_reason_is_pointed_out(where, note, caplog):
+    assert found(where) == "" and note in caplog.text
+
+
+def test_a_sound_filter_makes_no_note(caplog):
+    assert (found("WhiteElo>2800"), found("White=Bo"), caplog.text) == ("", "1", "")
+
+
+def test_a_filter_reports_text_that_it_cannot_decode(caplog):
+    def count(where, **options):
+        data = '[White "Hübner"]\n\n*\n\n[White "Tal"]\n\n*'.encode("latin-1")
+        return len(batch.read_moves(io.BytesIO(data), where=where, **options))
+
+    for where in "player~Hübner", "White!=Hübner", {"White": "Hübner"}:
+        with pytest.raises(UnicodeError, match="game 1, line 1: the text is not UTF-8"):
+            count(where)
+        assert count(where, encoding="latin-1") == 1
+    assert count("White=Tal") == 1 and "the White tag: the text is not UTF-8" in caplog.text
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_function_that_raises_stopiteration_does_not_end_the_file(threads):
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        found(lambda tags: next(iter([])), threads=threads)
+
+
+def test_annotations_do_not_tell_games_of_a_variant_apart():
+    moves = ["1. e4 e5", "1.e4! {best} (1. d4 d5) 1... e5 $2", "1. e4 e6"]
+    text = "".join(
+        f'[Event "{number}"]\n[Variant "{name}"]\n\n{line} 1-0\n\n'
+        for number, (name, line) in enumerate(itertools.product(["Atomic", "KOTH"], moves))
+    )
+    assert found(None, text, unique=True) == "0235"
 
 
 def test_duplicates_are_known_by_players_occasion_and_moves():

@@ -2,6 +2,7 @@ import copy
 import io
 import pickle
 import random
+import re
 
 import chess.engine
 import chess.pgn
@@ -202,19 +203,22 @@ def test_boards_of_nodes_in_any_order_equal_a_replay():
         assert node.board().san_stack() == expected.san_stack()
 
 
-def test_commands_are_read_as_python_chess_reads_them():
+def test_commands_that_python_chess_reads_are_read_alike():
+    """Except for ChessBase's centipawns, which it takes for pawns."""
     rng = random.Random(10)
     parts = ["", "-", "+", "#", "0", "1", "07", "59", ".", ".5", ".25", ",", ":", "1:02:", "\u0663"]
+    compared = 0
     for _ in rounds(4000):
-        text = "".join(
-            f"[%{rng.choice(['clk', 'emt', 'eval'])}{rng.choice(' ' * 5 + chr(0xA0))}"
-            f"{''.join(rng.choices(parts, k=rng.randrange(4)))}]"
-            for _ in range(2)
-        )
+        value = "".join(rng.choices(parts, k=rng.randrange(4)))
+        text = f"[%{rng.choice(['clk', 'emt', 'eval'])}{rng.choice(' ' * 5 + chr(0xA0))}{value}]"
         ours, theirs = pgn.Game(), chess.pgn.Game()
         ours.comments, theirs.comments = [text], [text]
         for name in ("clock", "emt", "eval", "eval_depth"):
-            assert repr(getattr(ours, name)()) == repr(getattr(theirs, name)()), text
+            found, expected = getattr(ours, name)(), getattr(theirs, name)()
+            if expected is not None and not (name == "eval" and re.match(r"[-+]?\d+,", value)):
+                assert repr(found) == repr(expected), text
+                compared += 1
+    assert compared > len(rounds(4000)) // 40
 
 
 def test_a_patched_exporter_is_obeyed(monkeypatch):

@@ -15,6 +15,7 @@ from xopen import xopen
 needs("pyarrow")
 
 from chesscore import Board, pgn, tables  # noqa: E402
+from chesscore.tables import _batches  # noqa: E402
 
 FILES = """
     carlsen chessbase-empty-line cutechess-fischerrandom ecc2018-clocks edge-backslash_header
@@ -46,7 +47,9 @@ def typed(name, value):
             "increment": float(increment or 0),
             "moves": moves and int(moves),
         }
-    return int(value) if name.endswith(("Elo", "Diff")) else value
+    if name.endswith("Elo"):
+        return int(value) or None
+    return int(value) if name.endswith("Diff") else value
 
 
 def material(board):
@@ -143,7 +146,7 @@ def test_bad_games_and_variants_keep_their_rows(caplog):
         (2, "*", None),
         (3, "*", 1),
     ]
-    assert "game 1, line 1" in games[0][3] and "Atomic" in games[1][3] and games[3][3] is None
+    assert "game 0, line 1" in games[0][3] and "Atomic" in games[1][3] and games[3][3] is None
     assert rows(tables.moves, text, "game", "uci") == [(3, "c2c4")]
     assert "the moves of 3 games could not be read" in caplog.text
 
@@ -185,6 +188,24 @@ def test_text_that_is_not_utf8_is_named_only_where_it_is_used():
     for table, column, line in (tables.games, "White", 3), (tables.moves, "comment", 3):
         with pytest.raises(UnicodeError, match=f"game 2, line {line}"):
             rows(table, data, column)
+
+
+def test_an_error_calls_its_game_by_the_number_in_its_row():
+    sources = [io.StringIO("1. e4 *\n\n1. e5 *") for _ in range(2)]
+    errors = tables.games(sources, columns=["error"]).read_all()["error"].to_pylist()
+    assert [e and re.search(r"game \d+", e)[0] for e in errors] == [None, "game 1", None, "game 3"]
+
+
+def test_a_long_tag_makes_batches_shorter_and_not_larger(monkeypatch):
+    monkeypatch.setattr(_batches, "REPEATED_BYTES", 50_000)
+    text = f'[White "{"x" * 10_000}"]\n\n{"Nf3 Nf6 Ng1 Ng8 " * 25}*\n\n[Round "1"]\n\n1. e4 *'
+    columns = ["White", "ply", "TimeControl", "game"]
+    batches = list(tables.moves(io.StringIO(text), columns=columns))
+    assert max(batch.nbytes for batch in batches) < 65_000
+    assert [tuple(row.values()) for batch in batches for row in batch.to_pylist()] == [
+        *(("x" * 10_000, ply, None, 0) for ply in range(1, 101)),
+        (None, 1, None, 1),
+    ]
 
 
 def test_bad_arguments_are_refused_before_reading(tmp_path):

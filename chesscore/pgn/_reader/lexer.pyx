@@ -123,7 +123,14 @@ cdef Kind sort_word(Lexer* lexer, const char* end) noexcept nogil:
         marks += 1
     cdef Text word = Text(&letters[0], &letters[length])
     if marks == length and 0 < length <= LONGEST_GLYPH:
-        return give(lexer, WORD if equals(word, b"--") or equals(word, b"---") else END, end)
+        if not (equals(word, b"--") or equals(word, b"---")):
+            return give(lexer, END, end)
+        at = start  # either is the null move, whose word is two dashes
+        for _ in range(2):
+            at = after_blanks(at, end)
+            take(&at, end)
+        lexer.text.end, lexer.at = at, end
+        return WORD
     if is_named(word, b"ep") or equals(word, b"TN") or equals(word, b"D"):
         return give(lexer, END, end)
     if equals(word, b"N"):

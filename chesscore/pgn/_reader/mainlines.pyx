@@ -7,16 +7,17 @@ from libc.string cimport memset
 from chesscore._bits cimport move_code, origin_of, promotion_of, target_of
 from chesscore._board.board cimport Board, board_at, play
 from chesscore._values.move cimport spoken
-from chesscore.pgn._reader.lexer cimport BLACK_WINS, DRAW, UNDECIDED, WHITE_WINS, Result, Text
+from chesscore.pgn._reader.lexer cimport BLACK_WINS, DRAW, WHITE_WINS, Result, Text
 from chesscore.pgn._reader.splitting cimport Block, Choice
 from chesscore.pgn._reader.start cimport Start, read_start
-from chesscore.pgn._reader.tag_values cimport TagReader, read_integer
+from chesscore.pgn._reader.tag_values cimport KNOWN, RATING, Range, TagReader, read_value
 from chesscore.pgn._reader.walker cimport (
     Heading,
     Walker,
     begin_moves,
     read_heading,
     release_walker,
+    result_of,
     walk_mainline,
 )
 
@@ -34,7 +35,7 @@ cdef bint read_mainline(Walker* walker, Text text, Mainline* game, MoveCode* mov
     game.start, game.chess960 = start.setup.position, start.chess960
     begin_moves(walker, &game.start, game.chess960)
     game.move_count = walk_mainline(walker, moves)
-    cdef Result result = heading.result if heading.result > UNDECIDED else walker.result
+    cdef Result result = result_of(walker)
     game.result = (
         1 if result == WHITE_WINS else -1 if result == BLACK_WINS else 0 if result == DRAW
         else UNFINISHED
@@ -95,6 +96,7 @@ cdef class Mainlines:
         cdef Py_ssize_t game
         cdef Mainline* record
         cdef int side
+        cdef Range rating
         with nogil:
             for game in range(self.game_count):
                 record = &self.games[game]
@@ -102,9 +104,9 @@ cdef class Mainlines:
                 out[2] = block.games_in_other_files + block.games_before + record.index
                 tags.read(block.game_text(record.index))
                 for side in range(2):
-                    if not read_integer(tags.tags[side].value, out + 3 + side):
-                        out[3 + side] = 0
-                    out[3 + side] *= 0 < out[3 + side] <= INT16_MAX
+                    out[3 + side] = 0
+                    if read_value(RATING, tags.tags[side].value, &rating) == KNOWN:
+                        out[3 + side] = <int64_t>(rating.low + 0.5) * (rating.low <= INT16_MAX)
                 out += 5
         return facts
 

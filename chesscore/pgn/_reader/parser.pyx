@@ -3,7 +3,8 @@
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject, PyTypeObject
 
-from chesscore._bitboard cimport Position
+from chesscore._bitboard cimport Position, pieces_of
+from chesscore._bits cimport ROOK
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board, board_at
 from chesscore._notation.san cimport san_error
@@ -15,6 +16,7 @@ from chesscore.pgn._reader.lexer cimport (
     COMMENT,
     DOUBLE_FORFEIT,
     END,
+    MAX_MOVE_LENGTH,
     MAX_TOKEN_LENGTH,
     NAG,
     OPEN,
@@ -29,11 +31,15 @@ from chesscore.pgn._reader.lexer cimport (
     is_named,
     length_of,
     next_tag,
+    next_token,
     result_in,
+    spell,
 )
 from chesscore.pgn._reader.splitting cimport Block
 from chesscore.pgn._reader.tag_values cimport needs_rewriting, result_text, rewrite_value
 from chesscore.pgn._reader.walker cimport (
+    AGAINST_BOARD,
+    AGAINST_TAG,
     BAD_MOVE,
     BAD_NUMBER,
     LATE_START,
@@ -55,9 +61,11 @@ from chesscore.pgn._reader.walker cimport (
     position_now,
     read_heading,
     release_walker,
+    result_of,
     skip_variation,
 )
 
+from chesscore.pgn._piece_letters import advice
 from chesscore.pgn._reader import tag_values
 from chesscore.pgn._visitor import SKIP, BaseVisitor
 
@@ -68,6 +76,8 @@ cdef dict WORDING = {
     LATE_START: "the game starts at move {}, but has no FEN tag",
     MOVES_AFTER_RESULT: "moves from {} on follow the result",
     SECOND_RESULT: "{} contradicts the result before it",
+    AGAINST_TAG: "{} after the moves contradicts the Result tag, {result}",
+    AGAINST_BOARD: "the result {result} gives the game to the side that is mated",
     STRAY_TAG: "{} stands among the moves",
     STRAY_BRACKET: "{} closes no variation",
     NOTHING_TO_VARY: "this variation had no move to be an alternative to",
@@ -213,7 +223,6 @@ cdef class Movetext:
     cdef object board
     cdef Py_ssize_t plies
     cdef bint parses_itself
-    cdef bint is_variant  # then the board reads the moves, since the walker knows only chess
     cdef list branches  # for each open variation: the plies before it, and the move it replaces
 
     def __cinit__(
@@ -227,7 +236,7 @@ cdef class Movetext:
             self.board, self.branches = board, []
             usual = BaseVisitor.parse_san
             self.parses_itself = getattr(type(visitor), "parse_san", usual) is not usual
-            self.is_variant = board.uci_variant != "chess"
+            self.walker.is_variant = board.uci_variant != "chess"
         elif not isinstance(visitor, TreeBuilder) or not issubclass(node_type, Node):
             raise TypeError("only a TreeBuilder's nodes can be made directly")
 
@@ -239,11 +248,27 @@ cdef class Movetext:
         cdef Text text = self.walker.lexer.text
         if self.walker.fault == BAD_MOVE:
             fen = board_at(position, self.walker.chess960).fen()
-            error = san_error(self.walker.move, word_of(text), fen)
+            error = self.explained(san_error(self.walker.move, word_of(text), fen))
         else:
-            error = ValueError(WORDING[self.walker.fault].format(repr(word_of(text))))
+            wording, result = WORDING[self.walker.fault], RESULTS[<int>result_of(&self.walker)]
+            error = ValueError(wording.format(repr(word_of(text)), result=result))
         self.visitor.handle_error(self.placed(error))
         return 0
+
+    cdef object explained(self, error):
+        """An error about a move, with its word as it was written, and advice on piece letters."""
+        cdef const Position* position = position_now(&self.walker)
+        cdef Block as_written = self.block.as_written
+        cdef Lexer lexer
+        word = written = word_of(self.walker.lexer.text)
+        if as_written is not None:
+            begin_lexing(&lexer, as_written.game_text(self.index))
+            lexer.at += self.walker.lexer.text.start - self.walker.lexer.begin
+            next_token(&lexer)
+            written = word_of(lexer.text)
+        has_rook = pieces_of(position, ROOK, position.turn) != 0
+        text = str(error).replace(repr(word), repr(written))
+        return type(error)(text + advice(word, as_written is not None, has_rook))
 
     cdef object placed(self, error):
         place = self.block.place(self.index, self.walker.lexer.text.start)
@@ -259,16 +284,19 @@ cdef class Movetext:
 
     cdef object move_as_parsed(self):
         """The move that the visitor reads in the word, or None."""
+        word = (word_of if self.parses_itself else plain_word_of)(self.walker.lexer.text)
         try:
-            move = self.visitor.parse_san(self.board, word_of(self.walker.lexer.text))
+            move = self.visitor.parse_san(self.board, word)
             return self.board.parse_san(self.board.san(move))
         except ValueError as error:
             skip_variation(&self.walker)
-            self.visitor.handle_error(error if self.parses_itself else self.placed(error))
+            self.visitor.handle_error(
+                error if self.parses_itself else self.placed(self.explained(error))
+            )
             return None
 
     cdef int show_move(self) except -1:
-        cdef bint is_followed = self.parses_itself or self.is_variant
+        cdef bint is_followed = self.parses_itself or self.walker.is_variant  # by the board
         move = None
         if self.visitor.begin_parse_san(self.board, word_of(self.walker.lexer.text)) is SKIP:
             pass_over_word(&self.walker)
@@ -332,6 +360,13 @@ cdef class Movetext:
 cdef str word_of(Text text):
     cdef Py_ssize_t length = min(length_of(text), <Py_ssize_t>MAX_TOKEN_LENGTH)
     return text.start[:length].decode("utf-8", "backslashreplace")
+
+
+cdef str plain_word_of(Text text):
+    """With ASCII for its dashes and figurines."""
+    cdef char letters[MAX_MOVE_LENGTH]
+    word = letters[:spell(text, letters)].decode("ascii")
+    return word if word and word.isprintable() else word_of(text)
 
 
 def locate(Block block not None, Py_ssize_t index):

@@ -7,6 +7,7 @@ cdef struct Span:
 
 cdef class Block:
     cdef bytes data
+    cdef readonly Block as_written  # None, unless `respell` has changed the moves
     cdef readonly str source  # the file's name, for messages
     cdef readonly Py_ssize_t games_before
     cdef public Py_ssize_t games_in_other_files  # that were read before this one
@@ -21,6 +22,7 @@ cdef class Block:
 
     cdef Text game_text(self, Py_ssize_t index) noexcept nogil
     cdef int check_index(self, Py_ssize_t index) except -1
+    cdef Block twin(self)
     cdef str place(self, Py_ssize_t index, const char* at)
     cdef str decode(self, Py_ssize_t index, Text text)
 

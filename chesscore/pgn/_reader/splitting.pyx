@@ -4,16 +4,25 @@ from cpython.bytearray cimport PyByteArray_Resize
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc, PyMem_RawRealloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.string cimport memchr, memcpy, memmove
+from libc.string cimport memchr, memcpy, memmove, memset
 
 from chesscore._values.arguments cimport PyUnicode_IS_ASCII, ascii_of
 from chesscore.pgn._reader.lexer cimport (
+    BRACE,
+    END,
     FINISHED,
     MAX_GAME_BYTES,
+    MAX_TOKEN_LENGTH,
+    WORD,
     Framer,
+    Kind,
+    Lexer,
+    begin_lexing,
     count_newlines,
     find_game,
     length_of,
+    next_token,
+    read_comment,
     reset_framer,
 )
 
@@ -45,7 +54,7 @@ cdef class Block:
         return self.count
 
     def text(self, Py_ssize_t index):
-        """One game, as it stands in the file."""
+        """One game's text."""
         self.check_index(index)
         return self.decode(index, self.game_text(index))
 
@@ -56,18 +65,53 @@ cdef class Block:
 
     def forgiving(self):
         """The same games, for readers that ignore the text: bytes not in UTF-8 are replaced."""
-        cdef Block twin
-        cdef Py_ssize_t index
         if self.forgiving_twin is None and not self.replaces_bad_text:
-            twin = Block()
-            twin.data, twin.source, twin.games_before = self.data, self.source, self.games_before
-            twin.known_offset, twin.known_line = self.known_offset, self.known_line
-            twin.knows_place, twin.replaces_bad_text = self.knows_place, True
-            for index in range(self.count):
-                if not add_span(twin, self.spans[index]):
-                    raise MemoryError()
-            self.forgiving_twin = twin
+            self.forgiving_twin = self.twin()
+            self.forgiving_twin.replaces_bad_text = True
         return self if self.replaces_bad_text else self.forgiving_twin
+
+    def numbered_as_rows(self):
+        """Like `forgiving`, but its messages number games as a table's `game` column does."""
+        cdef Block twin = self.twin()
+        twin.games_before += self.games_in_other_files - 1
+        twin.replaces_bad_text = True
+        return twin
+
+    def respell(self, translate):
+        """Replaces each word of the moves with its translation, which is no longer."""
+        cdef Py_ssize_t index, size
+        cdef bytes word
+        cdef Lexer lexer
+        cdef Kind kind
+        cdef Block written = self.twin()
+        cdef const char* old = written.data
+        cdef bytearray respelt = bytearray(written.data)
+        cdef char* new = respelt
+        for index in range(self.count):
+            begin_lexing(&lexer, written.game_text(index))
+            kind = WORD
+            while kind != END:
+                kind = next_token(&lexer)
+                if kind == BRACE:
+                    read_comment(&lexer)
+                elif kind == WORD and lexer.at - lexer.text.start <= MAX_TOKEN_LENGTH:
+                    size = lexer.at - lexer.text.start
+                    word = translate(lexer.text.start[:size])
+                    memset(new + (lexer.text.start - old), c" ", size)
+                    memcpy(new + (lexer.text.start - old), <char*>word, min(size, len(word)))
+        self.data, self.as_written = bytes(respelt), written
+        return self
+
+    cdef Block twin(self):
+        cdef Block twin = Block()
+        cdef Py_ssize_t index
+        twin.data, twin.source, twin.games_before = self.data, self.source, self.games_before
+        twin.known_offset, twin.known_line = self.known_offset, self.known_line
+        twin.knows_place, twin.as_written = self.knows_place, self.as_written
+        for index in range(self.count):
+            if not add_span(twin, self.spans[index]):
+                raise MemoryError()
+        return twin
 
     cdef int check_index(self, Py_ssize_t index) except -1:
         if not 0 <= index < self.count:

@@ -6,11 +6,11 @@ from chesscore._board.baseboard cimport STARTING_SETUP
 from chesscore._board.board cimport Board
 from chesscore._notation.fen cimport FEN_EXTRA_FIELD, FEN_OK, MAX_FEN_LENGTH, fen_error, read_fen
 from chesscore._position cimport settle_as_either
-from chesscore.pgn._reader.lexer cimport length_of, text_of, trimmed
+from chesscore.pgn._reader.lexer cimport equals, length_of, text_of, trimmed
 
 cdef enum:
     MAX_NAME_LENGTH = 24
-    MAX_NAMES = 32
+    MAX_NAMES = 40
 
 cdef struct VariantName:
     char letters[MAX_NAME_LENGTH]
@@ -31,15 +31,17 @@ cdef bint spell_plainly(Text name, char* letters) noexcept nogil:
                 return False
             letters[length] = character | 32
             length += 1
-    return length != 0 or not length_of(name)
+    return length != 0 or not length_of(trimmed(name)) or equals(name, b"?") or equals(name, b"-")
 
 
 cdef int learn_names() except -1:
     cdef int index
-    chess960 = ["Chess960", "960", "FRC", "Fischerandom", "Fischer Random", "Fischer Random Chess"]
+    chess960 = ["Chess960", "960", "FRC", "DFRC", "Freestyle Chess", "wild/fr"]
+    chess960 += ["Fischerandom", "Fischer Random", "Fischer Random Chess"]
+    standard = ["", "Standard Chess", "Regular", "Orthodox", "Rapid", "Blitz", "Bullet"]
     wild = [f"wild/{number}" for number in [*range(9), "8a"]]
-    kinds = dict.fromkeys(["", "Standard Chess", *Board.aliases], STANDARD)
-    kinds |= dict.fromkeys([*chess960, "wild/fr"], CHESS960) | dict.fromkeys(wild, WILD)
+    kinds = dict.fromkeys([*standard, *Board.aliases], STANDARD)
+    kinds |= dict.fromkeys(chess960, CHESS960) | dict.fromkeys(wild, WILD)
     assert len(kinds) <= MAX_NAMES
     for index, (name, kind) in enumerate(kinds.items()):
         encoded = name.encode()

@@ -1,13 +1,27 @@
-from libc.stdint cimport int64_t
-
 from chesscore._machine.growing cimport Growing
 from chesscore.pgn._reader.lexer cimport Lexer, Result, Text
 
-# A part that the tag leaves unknown is 0.
-cdef struct Date:
-    int year
-    int month
-    int day
+# How a tag's value is read. `scale_named` knows these by their names in lower case.
+cdef enum Scale:
+    TEXT
+    NUMBER
+    RATING  # or an identifier: programs write 0 or -1 for none
+    DATE  # as the number yyyymmdd
+    ECO
+    TIME_OF_DAY  # in seconds
+    BASE  # this and the next two are of a time control's first period
+    INCREMENT
+    PERIOD_MOVES
+
+cdef enum Reading:
+    KNOWN
+    UNKNOWN  # the tag is missing, or says so
+    UNREADABLE
+
+# All that a value could be: 2020.??.?? is any day of that year.
+cdef struct Range:
+    double low
+    double high
 
 cdef struct WantedTag:
     Text name
@@ -19,6 +33,8 @@ cdef class TagReader:
     cdef list names
     cdef WantedTag* tags
     cdef Py_ssize_t count
+    cdef WantedTag* date  # this and the next are NULL unless Date is wanted
+    cdef WantedTag* utc_date
     cdef Growing rewritten
 
     cdef int read(self, Text game) except -1 nogil
@@ -26,6 +42,5 @@ cdef class TagReader:
 cdef Text result_text(Result result) noexcept nogil
 cdef bint needs_rewriting(const Lexer* lexer) noexcept nogil
 cdef Text rewrite_value(const Lexer* lexer, char* out) noexcept nogil
-cdef bint read_integer(Text text, int64_t* value) noexcept nogil
-cdef bint take_number(Text* text, double* value) noexcept nogil
-cdef bint read_date(Text text, Date* date) noexcept nogil
+cdef Scale scale_named(str name) except *
+cdef Reading read_value(Scale scale, Text text, Range* value) noexcept nogil

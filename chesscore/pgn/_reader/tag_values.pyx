@@ -1,11 +1,19 @@
-"""What a game's tags say, as text, numbers and dates, without the GIL."""
+"""The one reader of what a game's tags say, for trees, filters, tables and arrays."""
 
 cimport cython
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
+from libc.stdint cimport int64_t
 from libc.string cimport memchr, memcmp, strlen
 
 from chesscore._machine.growing cimport release, room_for
-from chesscore.pgn._commands cimport take, take_digits
+from chesscore.pgn._commands cimport (
+    take,
+    take_decimal,
+    take_digits,
+    take_sign,
+    take_spaced,
+    take_spaces,
+)
 from chesscore.pgn._reader.lexer cimport (
     END,
     TAG,
@@ -24,6 +32,14 @@ USUAL_NAMES = {
     name.lower(): name
     for name in "Event Site Date Round White Black Result FEN SetUp Variant".split()
 }
+
+cdef list SCALES = "text number rating date eco time_of_day base increment period_moves".split()
+
+cdef struct Period:
+    int64_t moves  # 0 for the rest of the game
+    double seconds
+    double increment
+    double delay
 
 cdef const char* RESULTS[6]  # by Result
 RESULTS[:] = [b"*", b"*", b"1-0", b"0-1", b"1/2-1/2", b"0-0"]
@@ -63,26 +79,14 @@ cdef Text rewrite_value(const Lexer* lexer, char* out) noexcept nogil:
         out += 1
 
 
-cdef bint read_integer(Text text, int64_t* value) noexcept nogil:
-    cdef bint is_negative = take(&text, c"-")
-    value[0] = 0
-    if not is_negative:
-        take(&text, c"+")
-    if not take_digits(&text, 18, value) or length_of(text):
-        return False
-    value[0] = -value[0] if is_negative else value[0]
-    return True
-
-
-cdef bint take_number(Text* text, double* value) noexcept nogil:
-    """Digits, with a decimal point or without."""
-    cdef int64_t digits = 0, scale = 1
-    cdef int count = take_digits(text, 18, &digits)
-    if count and take(text, c"."):
-        for _ in range(take_digits(text, 18 - count, &digits)):
-            scale *= 10
-    value[0] = <double>digits / scale
-    return count
+cdef Reading read_number(Text text, bint is_rating, Range* value) noexcept nogil:
+    cdef int sign = take_sign(&text)
+    if is_rating and length_of(text) > 4 and text.end[-4] == c".":  # 2.500 may mean 2500
+        return UNREADABLE
+    if not take_decimal(&text, &value.low) or length_of(text):
+        return UNREADABLE
+    value.low = value.high = -value.low if sign < 0 else value.low
+    return UNKNOWN if is_rating and value.low <= 0 else KNOWN
 
 
 cdef inline int take_part(Text* text, int most) noexcept nogil:
@@ -99,28 +103,145 @@ cdef inline bint take_separator(Text* text) noexcept nogil:
     return take(text, c".") or take(text, c"-") or take(text, c"/")
 
 
-cdef bint read_date(Text text, Date* date) noexcept nogil:
+cdef Reading read_date(Text text, Range* value) noexcept nogil:
     """Year first, as in 2025.05.01, 2025-05-01, 2025.??.?? or 2025."""
-    cdef int days = 31
-    date.year = take_part(&text, 4)
-    date.month = take_part(&text, 2) if take_separator(&text) else 0
-    date.day = take_part(&text, 2) if take_separator(&text) else 0
-    if date.month == 2:
-        days = 28 + (date.year % 4 == 0 and (date.year % 100 != 0 or date.year % 400 == 0))
-    elif date.month in (4, 6, 9, 11):
+    cdef int year = take_part(&text, 4), days = 31
+    cdef int month = take_part(&text, 2) if take_separator(&text) else 0
+    cdef int day = take_part(&text, 2) if take_separator(&text) else 0
+    if month == 2:
+        days = 28 + (year % 4 == 0 and (year % 100 != 0 or year % 400 == 0))
+    elif month in (4, 6, 9, 11):
         days = 30
-    if length_of(text) or date.year < 0 or 0 < date.year < 1000:
+    if length_of(text) or year < 0 or 0 < year < 1000:
+        return UNREADABLE
+    if not (0 <= month <= 12 and 0 <= day <= days):
+        return UNREADABLE
+    value.low = 10_000 * year + 100 * (month or 1) + (day or 1)
+    value.high = 10_000 * year + 100 * (month or 12) + (day or days)
+    return KNOWN if year else UNKNOWN
+
+
+cdef Reading read_eco(Text text, Range* value) noexcept nogil:
+    """B2 is all of B20 to B29. What follows a whole code, as in Scid's B20a, is passed over."""
+    cdef int64_t code = text.start[0] & ~32
+    if not c"A" <= code <= c"E":
+        return UNREADABLE
+    text.start += 1
+    cdef int digits = take_digits(&text, 2, &code)
+    cdef int codes = 1 if digits == 2 else 10 if digits else 100
+    value[0] = Range(codes * code, codes * code + codes - 1)
+    return KNOWN if digits == 2 or not length_of(text) else UNREADABLE
+
+
+cdef Reading read_time_of_day(Text text, Range* value) noexcept nogil:
+    cdef int64_t hour = 0, minute = 0, second = 0
+    if not (take_digits(&text, 2, &hour) and take(&text, c":") and take_digits(&text, 2, &minute)):
+        return UNREADABLE
+    cdef bint has_seconds = take(&text, c":")
+    if has_seconds and not take_digits(&text, 2, &second):
+        return UNREADABLE
+    value.low = 3600 * hour + 60 * minute + second
+    value.high = value.low + (0 if has_seconds else 59)
+    return UNREADABLE if length_of(text) or hour > 23 or minute > 59 or second > 59 else KNOWN
+
+
+cdef bint take_period(Text* text, Period* period) noexcept nogil:
+    """Such as 300, 40/7200, 180+2 or 60+5d, with the colon before the next period."""
+    period[0] = Period(0, 0, 0, 0)
+    take_spaces(text)
+    cdef Text rest = text[0]
+    if take_digits(&rest, 9, &period.moves) and take_spaced(&rest, c"/") and period.moves:
+        take_spaces(&rest)
+        text[0] = rest
+    else:
+        period.moves = 0
+    if not take_decimal(text, &period.seconds):
         return False
-    return 0 <= date.month <= 12 and 0 <= date.day <= days
+    if take_spaced(text, c"+"):
+        take_spaces(text)
+        if not take_decimal(text, &period.increment):
+            return False
+        if take(text, c"d") or take(text, c"D"):
+            period.increment, period.delay = 0, period.increment
+    return length_of(text[0]) > 0 if take_spaced(text, c":") else not length_of(text[0])
+
+
+cdef Reading read_first_period(Scale scale, Text text, Range* value) noexcept nogil:
+    cdef Period first, later
+    cdef bint is_sound = take_period(&text, &first)
+    while is_sound and length_of(text):
+        is_sound = take_period(&text, &later)
+    value.low = value.high = (
+        first.seconds if scale == BASE else first.increment if scale == INCREMENT else first.moves
+    )
+    if not is_sound:
+        return UNREADABLE
+    return KNOWN if scale != PERIOD_MOVES or first.moves else UNKNOWN
+
+
+cdef Reading read_value(Scale scale, Text text, Range* value) noexcept nogil:
+    """For any scale but TEXT."""
+    cdef Text rest = trimmed(text) if text.start else text
+    text = rest
+    while length_of(rest) and rest.start[0] in b"?-.:":
+        rest.start += 1
+    if not length_of(rest):
+        return UNKNOWN
+    if scale == DATE:
+        return read_date(text, value)
+    if scale == ECO:
+        return read_eco(text, value)
+    if scale == TIME_OF_DAY:
+        return read_time_of_day(text, value)
+    if scale >= BASE:
+        return read_first_period(scale, text, value)
+    return read_number(text, scale == RATING, value)
+
+
+cdef Scale scale_named(str name) except *:
+    return <Scale><int>SCALES.index(name)
+
+
+def read_range(str scale not None, str text not None):
+    """The lowest and highest that a value could be; () if it is unknown, None if unreadable."""
+    cdef bytes encoded = text.encode(errors="replace")
+    cdef Range value
+    cdef Reading reading = read_value(scale_named(scale), text_of(encoded), &value)
+    return (value.low, value.high) if reading == KNOWN else () if reading == UNKNOWN else None
+
+
+def read_periods(str text not None):
+    """Each period's moves or None, seconds, increment and delay; or none, if it is unreadable."""
+    cdef bytes encoded = text.encode(errors="replace")
+    cdef Text rest = text_of(encoded)
+    cdef Period period
+    periods = []
+    while length_of(rest):
+        if not take_period(&rest, &period):
+            return []
+        periods.append((period.moves or None, period.seconds, period.increment, period.delay))
+    return periods
+
+
+def usual_result(str text not None):
+    """As PGN spells it, or None if it is no result."""
+    cdef bytes encoded = text.encode(errors="replace")
+    cdef Result result = result_in(text_of(encoded))
+    return RESULTS[<int>result].decode() if result else None
 
 
 @cython.final
 cdef class TagReader:
-    """Finds some tags in one game after another. Each thread needs its own."""
+    """Finds some tags in one game after another. Each thread needs its own.
+
+    Where Date is unknown, as in Lichess's older files, UTCDate stands in for it.
+    """
 
     def __cinit__(self, names):
         cdef Py_ssize_t index
         self.names = [name.encode() for name in names]
+        if b"Date" in self.names and b"UTCDate" not in self.names:
+            self.names.append(b"UTCDate")
         self.tags = <WantedTag*>PyMem_RawCalloc(len(self.names) + 1, sizeof(WantedTag))
         if not self.tags:
             raise MemoryError()
@@ -128,6 +249,9 @@ cdef class TagReader:
         for index, name in enumerate(self.names):
             self.tags[index].name = text_of(name)
             self.tags[index].in_any_case = name.decode() in USUAL_NAMES.values()
+            if name == b"Date":
+                self.date = &self.tags[index]
+                self.utc_date = &self.tags[<Py_ssize_t>self.names.index(b"UTCDate")]
 
     def __dealloc__(self):
         PyMem_RawFree(self.tags)
@@ -140,6 +264,7 @@ cdef class TagReader:
         cdef WantedTag* tag
         cdef Lexer lexer
         cdef Kind kind
+        cdef Range days
         for index in range(self.count):
             self.tags[index].value = Text(NULL, NULL)
         begin_lexing(&lexer, game)
@@ -154,6 +279,9 @@ cdef class TagReader:
                         out += length_of(lexer.content)
                     break
             kind = next_tag(&lexer)
+        if self.date and self.utc_date.value.start:
+            if read_value(DATE, self.date.value, &days) == UNKNOWN:
+                self.date.value, self.date.was_seen = self.utc_date.value, True
         return 0
 
     def seen(self):

@@ -1,6 +1,6 @@
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport MoveCode
-from chesscore.pgn._reader.lexer cimport Kind, Lexer, Result, Text
+from chesscore.pgn._reader.lexer cimport UNDECIDED, Kind, Lexer, Result, Text
 
 cdef enum:
     MAX_NESTING = 1000
@@ -12,6 +12,8 @@ cdef enum Fault:
     LATE_START
     MOVES_AFTER_RESULT
     SECOND_RESULT
+    AGAINST_TAG
+    AGAINST_BOARD
     STRAY_TAG
     STRAY_BRACKET
     NOTHING_TO_VARY
@@ -48,6 +50,7 @@ cdef struct Walker:
     long long first_number
     int last_number  # if no move has followed it yet, or else -1
     bint ignores_numbers
+    bint is_variant  # whose endings the walker cannot judge
     bint after_novelty
     bint after_result
     int lower_case  # whether the game writes pieces that way; -1 until that matters
@@ -61,7 +64,14 @@ cdef void begin_moves(Walker* walker, const Position* start, bint chess960) noex
 cdef Kind next_step(Walker* walker) noexcept nogil
 cdef bint play_word(Walker* walker) noexcept nogil
 cdef Py_ssize_t walk_mainline(Walker* walker, MoveCode* moves) noexcept nogil
+cdef Py_ssize_t count_plies(Walker* walker, Text game) noexcept nogil
+cdef Result read_result(Walker* walker, Text game) noexcept nogil
 cdef void release_walker(Walker* walker) noexcept nogil
+
+
+cdef inline Result result_of(const Walker* walker) noexcept nogil:
+    """The tag's, or else the one after the moves."""
+    return walker.heading.result if walker.heading.result > UNDECIDED else walker.result
 
 
 cdef inline const Position* position_now(const Walker* walker) noexcept nogil:

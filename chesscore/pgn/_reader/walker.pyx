@@ -8,11 +8,12 @@ cimport chesscore._machine.inlining
 from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
 from libc.string cimport memchr
 
-from chesscore._bitboard cimport castling_rooks
+from chesscore._bitboard cimport castling_rooks, checkers_of, has_moves
 from chesscore._bits cimport NO_MOVE, PAWN, contains, origin_of, rarely
 from chesscore._notation.san cimport AMBIGUOUS_SAN, MALFORMED_SAN, is_san_fault, read_san
 from chesscore._position cimport make_move_or_pass
 from chesscore.pgn._reader.lexer cimport (
+    BLACK_WINS,
     BLANK_LINE,
     BRACE,
     BROKEN_TAG,
@@ -31,6 +32,7 @@ from chesscore.pgn._reader.lexer cimport (
     RESULT,
     TAG,
     UNDECIDED,
+    WHITE_WINS,
     WORD,
     begin_lexing,
     is_named,
@@ -41,6 +43,7 @@ from chesscore.pgn._reader.lexer cimport (
     result_in,
     spell,
 )
+from chesscore.pgn._reader.start cimport Start, read_start
 
 
 cdef void read_heading(Walker* walker, Text game) noexcept nogil:
@@ -75,7 +78,7 @@ cdef void begin_moves(Walker* walker, const Position* start, bint chess960) noex
     walker.line.positions[0], walker.line.latest, walker.chess960 = start[0], 0, chess960
     walker.line.has_move = walker.line.stray_brackets = walker.depth = walker.skipping = 0
     walker.first_number, walker.last_number, walker.lower_case = start.fullmove_number, -1, -1
-    walker.after_novelty = walker.after_result = walker.ignores_numbers = False
+    walker.after_novelty = walker.after_result = walker.ignores_numbers = walker.is_variant = False
     walker.result, walker.fault, walker.next_fault = NO_RESULT, NO_FAULT, NO_FAULT
 
 
@@ -148,7 +151,30 @@ cdef Kind note_result(Walker* walker) noexcept nogil:
     if walker.result > UNDECIDED and result > UNDECIDED and result != walker.result:
         return fail(walker, SECOND_RESULT, False)
     walker.result, walker.after_result = max(walker.result, result), True
+    if result > UNDECIDED and result != result_of(walker):
+        return fail(walker, AGAINST_TAG, False)
     return RESULT
+
+
+cdef bint contradicts_board(const Walker* walker) noexcept nogil:
+    """Whether the side that is mated is said to win. Other results may be an arbiter's."""
+    cdef const Position* last = position_now(walker)
+    if walker.fault or walker.skipping or walker.ignores_numbers or walker.is_variant:
+        return False
+    if result_of(walker) != (WHITE_WINS if last.turn else BLACK_WINS) or not walker.line.has_move:
+        return False
+    return checkers_of(last, last.turn) and not has_moves(last)
+
+
+cdef Text last_word(const Walker* walker) noexcept nogil:
+    cdef const char* begin = walker.lexer.begin
+    cdef const char* end = walker.lexer.end
+    while end > begin and end[-1] in b" \n":
+        end -= 1
+    cdef const char* start = end
+    while start > begin and start[-1] not in b" \n":
+        start -= 1
+    return Text(start, end)
 
 
 cdef Kind finish(Walker* walker) noexcept nogil:
@@ -156,6 +182,8 @@ cdef Kind finish(Walker* walker) noexcept nogil:
     cdef Fault fault = walker.next_fault
     if fault == NO_FAULT and walker.depth and walker.fault != UNCLOSED_VARIATION:
         fault = UNCLOSED_VARIATION
+    if fault == NO_FAULT and contradicts_board(walker):
+        fault, walker.lexer.text.start = AGAINST_BOARD, last_word(walker).start
     walker.next_fault = NO_FAULT
     if fault:
         return fail(walker, fault, False)
@@ -305,3 +333,30 @@ cdef Py_ssize_t walk_mainline(Walker* walker, MoveCode* moves) noexcept nogil:
             count += not walker.depth
         elif kind == END or kind == FAULT:
             return count if kind == END else -1
+
+
+cdef Py_ssize_t count_plies(Walker* walker, Text game) noexcept nogil:
+    """The main line's length, or -1 for a variant or a fault. The result is read in any case."""
+    cdef Py_ssize_t count = 0
+    cdef Start start
+    cdef Kind kind = WORD
+    read_heading(walker, game)
+    cdef bint is_sound = read_start(walker.heading.variant, walker.heading.fen, &start)
+    begin_moves(walker, &start.setup.position, start.chess960)
+    if not is_sound:
+        skip_variation(walker)
+    while kind != END:
+        kind = next_step(walker)
+        count += kind == WORD and play_word(walker) and not walker.depth
+    return count if is_sound and not (walker.fault or walker.heading.has_broken_tag) else -1
+
+
+cdef Result read_result(Walker* walker, Text game) noexcept nogil:
+    """NO_RESULT if the tag and the result after the moves differ. The moves are seldom read."""
+    read_heading(walker, game)
+    if walker.heading.result > UNDECIDED and result_in(last_word(walker)) == walker.heading.result:
+        return walker.heading.result
+    count_plies(walker, game)
+    if walker.result > UNDECIDED and walker.result != result_of(walker):
+        return NO_RESULT
+    return max(result_of(walker), UNDECIDED)
