@@ -28,6 +28,7 @@ from chesscore.pgn._sources import work_through
 @click.option("--min-games", default=1, show_default=True, help="Leave out rarer moves.")
 @_options.where_option
 @_options.encoding_option
+@_options.pieces_option
 @_options.force_option
 @_options.json_option
 def command(
@@ -37,6 +38,7 @@ def command(
     min_games: int,
     where: tuple[str, ...],
     encoding: str | None,
+    pieces: str | None,
     force: bool,
     as_json: bool,
 ) -> None:
@@ -45,7 +47,7 @@ def command(
     counts = {"games": 0, "skipped": 0}
 
     def games() -> Iterator[pgn.Game]:
-        blocks = blocks_with_progress(files, encoding)
+        blocks = blocks_with_progress(files, encoding, pieces)
         for block, chosen in work_through(lambda *both: both, blocks, Selection(where), 1):
             for index in chosen:
                 game = build_game(block.forgiving(), index, quiet=True)

@@ -8,12 +8,15 @@ from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._sources import numbered, read_named_file, size_of
 
 
-def blocks_with_progress(files: Sequence[str], encoding: str | None) -> Iterator[Block]:
+def blocks_with_progress(
+    files: Sequence[str], encoding: str | None, pieces: str | None
+) -> Iterator[Block]:
     """The games of all the files. ``-`` is standard input."""
     sizes = list(map(size_of, files))
     with job_progress("Reading") as progress:
 
         def read(file: str, before: int) -> Iterator[Block]:
-            return read_named_file(file, encoding, lambda done: progress(before + done, sum(sizes)))
+            total = sum(sizes)
+            return read_named_file(file, encoding, lambda at: progress(before + at, total), pieces)
 
         yield from numbered(map(read, files, itertools.accumulate(sizes, initial=0)))

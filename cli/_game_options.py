@@ -29,6 +29,7 @@ _OPTIONS = [
     click.option("--concurrency", default=1, show_default=True, metavar="N", help="Games at once."),
     click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Without a clock."),
     _options.encoding_option,
+    _options.pieces_option,
     _options.seed_option,
     _options.journal_option,
     _options.scheduler_option,

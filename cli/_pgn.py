@@ -21,6 +21,7 @@ from chesscore.cli._game_files import blocks_with_progress
 from chesscore.cli._output import job_progress, rate, text_output
 from chesscore.pgn._counts import Counts
 from chesscore.pgn._filters import Selection
+from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._reader.mainlines import Mainlines
 from chesscore.pgn._reader.parser import read_tags
 from chesscore.pgn._reader.splitting import Block
@@ -78,11 +79,14 @@ def _check_and_write(
     unique: bool,
     threads: int,
     encoding: str | None,
+    pieces: str | None,
 ) -> None:
     games_path, fens_path, folder = paths
-    blocks, selection = blocks_with_progress(files, encoding), Selection(where, unique)
+    blocks, selection = blocks_with_progress(files, encoding, pieces), Selection(where, unique)
     settings = {"filter": where, "choice of --unique": unique, "encoding": codec_name(encoding)}
-    check_thread_count(threads)
+    settings["piece letters"] = pieces
+    check_thread_count(threads)  # before --force has removed anything
+    translator(pieces)
 
     def check(block: Block, chosen: Sequence[int]) -> tuple[Mainlines, Sequence[int]]:
         return Mainlines(block, chosen), chosen
@@ -135,6 +139,7 @@ def _check_and_write(
 @_options.journal_option
 @_options.scheduler_option
 @_options.encoding_option
+@_options.pieces_option
 @_options.force_option
 @_options.json_option
 def command(
@@ -148,6 +153,7 @@ def command(
     columns: tuple[str, ...],
     threads: int,
     encoding: str | None,
+    pieces: str | None,
     force: bool,
     as_json: bool,
     **job: Any,
@@ -164,7 +170,7 @@ def command(
         raise click.UsageError("--columns, --journal and --scheduler need --parquet")
     refuse_overlap([games_path, fens_path], files)
     how: dict[str, Any] = {"where": where, "unique": unique, "threads": threads}
-    how["encoding"] = encoding
+    how |= {"encoding": encoding, "pieces": pieces}
     try:
         if parquet:
             job["columns"] = " ".join(columns).replace(",", " ").split() if columns else None

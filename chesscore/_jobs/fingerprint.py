@@ -13,7 +13,7 @@ from chesscore._io.files import StrPath
 try:  # the same sums several times as fast, where xopen has brought it
     from zlib_ng.zlib_ng import crc32
 except ImportError:
-    from zlib import crc32  # type: ignore[assignment]
+    from zlib import crc32
 
 _PIECE_SIZE = 1 << 18  # it stays in the processor's cache
 _PACKAGES = ("chesscore", "chesscore.cli", "chesscore.perft", "chesscore.search")

@@ -20,6 +20,7 @@ from chesscore._jobs.running import Progress, running
 from chesscore._machine.threads import check_thread_count
 from chesscore.pgn._counts import Counts
 from chesscore.pgn._filters import note_missing_tags
+from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._sources import read_named_file, size_of
 from chesscore.tables._parts import TABLES, FileTask, FileWriter
 from chesscore.tables._schema import SCHEMA_VERSION
@@ -140,6 +141,7 @@ def write_parquet(
     unique: bool = False,
     threads: int = 1,
     encoding: str | None = None,
+    pieces: str | None = None,
     journal: StrPath | None = None,
     scheduler: str | None = None,
     overwrite: bool = False,
@@ -172,6 +174,7 @@ def write_parquet(
             listed,  # type: ignore[arg-type]
             where,
             encoding,
+            pieces,
             GAMES_PER_PART,
         )
         for number, name in enumerate(names)
@@ -185,6 +188,7 @@ def write_parquet(
         "filter": where,
         "choice of --unique": unique,
         "encoding": codec_name(encoding),
+        "piece letters": pieces if translator(pieces) else None,
         "games per part": GAMES_PER_PART,
     }
     refuse_overlap([journal or Path(folder, "_journal")], names)

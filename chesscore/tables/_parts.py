@@ -37,6 +37,7 @@ class FileTask:
     columns: list[str] | None
     where: list[str]
     encoding: str | None
+    pieces: str | None
     games_per_part: int
     digest: str | None = None  # of the file, for a worker to check
     games_before: int = 0  # in earlier files
@@ -129,7 +130,7 @@ class FileWriter:
         def blocks() -> Iterator[Block]:
             skipped = 0 if self._unique else task.first_part * task.games_per_part
             try:
-                for block in read_named_file(task.file, task.encoding, tell):
+                for block in read_named_file(task.file, task.encoding, tell, task.pieces):
                     if block.games_before + len(block) > skipped:
                         yield block
             except OSError as error:

@@ -144,6 +144,7 @@ def play(
     control: Control = DEFAULT_CONTROL,
     openings: StrPath | Iterable[Board] | None = None,
     encoding: str | None = None,
+    pieces: str | None = None,
     chess960: bool = False,
     adjudication: Adjudication | None = None,
     syzygy: StrPath | None = None,
@@ -180,7 +181,7 @@ def play(
     if sprt and len(pairings) > 1:
         raise ValueError("a sequential test needs exactly two sides")
     starts, pair_count = (
-        Openings(openings, seed, chess960, encoding),
+        Openings(openings, seed, chess960, encoding, pieces),
         -(-games // 2) * len(pairings),
     )
     folders = None if syzygy is None else os.fspath(syzygy)

@@ -30,8 +30,10 @@ _CHECK_DEPTH = 5
 _Entry: TypeAlias = tuple[str, Board, str | None]
 
 
-def _from_pgn(path: StrPath, encoding: str | None, faults: list[str]) -> Iterator[_Entry]:
-    for mainlines in read_mainlines(path, encoding, None, 1):
+def _from_pgn(
+    path: StrPath, encoding: str | None, pieces: str | None, faults: list[str]
+) -> Iterator[_Entry]:
+    for mainlines in read_mainlines(path, encoding, None, 1, pieces):
         faults += reasons(mainlines)
         sound = sorted({*range(len(mainlines.block))} - {*mainlines.bad_games})
         for number, index in enumerate(sound):
@@ -61,11 +63,12 @@ class Openings:
         seed: int,
         chess960: bool,
         encoding: str | None = None,
+        pieces: str | None = None,
     ) -> None:
         self._seed, self._chess960 = seed, chess960
         self._made_up: list[tuple[str, str]] = []
         self._keys: set[int] = set()
-        usable = [] if given is None else self._read(given, encoding)
+        usable = [] if given is None else self._read(given, encoding, pieces)
         random.Random(seed).shuffle(usable)
         # Journals hold this, so it covers the openings as they were listed, repeats and all.
         listed = [(as_written or fen, moves) for fen, moves, as_written, _ in usable]
@@ -73,13 +76,17 @@ class Openings:
         self._lines = list({key: (fen, moves) for fen, moves, _, key in usable}.values())
 
     def _read(
-        self, given: StrPath | Iterable[Board], encoding: str | None
+        self, given: StrPath | Iterable[Board], encoding: str | None, pieces: str | None
     ) -> list[tuple[str, str, str | None, int]]:
         is_file, usable = isinstance(given, str | os.PathLike), []
         faults: list[str] = []
         if isinstance(given, str | os.PathLike):
             is_pgn = ".pgn" in "".join(Path(given).suffixes).lower()
-            entries = (_from_pgn if is_pgn else _from_epd)(given, encoding, faults)
+            entries = (
+                _from_pgn(given, encoding, pieces, faults)
+                if is_pgn
+                else _from_epd(given, encoding, faults)
+            )
         else:
             entries = ((f"opening {n}", board, None) for n, board in enumerate(given, 1))
         for place, board, as_written in itertools.islice(entries, MAX_OPENINGS + 1):

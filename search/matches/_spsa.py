@@ -137,6 +137,7 @@ def spsa(
     rate: float = RATE,
     openings: StrPath | Iterable[Board] | None = None,
     encoding: str | None = None,
+    pieces: str | None = None,
     chess960: bool = False,
     adjudication: Adjudication | None = None,
     seed: int = 0,
@@ -160,7 +161,10 @@ def spsa(
     side = Side.parse(engine) if isinstance(engine, str) else engine
     side = Side(side.engine, side.options, side.name or side.engine, side.control or control)
     refuse_overlap([journal], [openings, *files_of([side])])
-    ranges, starts = ranges_of(knobs, side, timeout), Openings(openings, seed, chess960, encoding)
+    ranges, starts = (
+        ranges_of(knobs, side, timeout),
+        Openings(openings, seed, chess960, encoding, pieces),
+    )
     schedule = _Schedule(ranges, -(-games // 2), rate, operator.index(seed))
     job = {
         "kind": "spsa",

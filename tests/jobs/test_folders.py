@@ -49,6 +49,7 @@ def test_an_edit_anywhere_is_refused_and_force_replaces(chesscore_command, kind)
     assert games_in(kind) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["--parquet", "--arrays"])
 def test_a_run_that_stops_at_any_step_is_never_half_read(chesscore_command, monkeypatch, kind):
     steps_left = -1

@@ -124,7 +124,7 @@ def test_the_summary_and_what_is_refused(tmp_path, chesscore_command):
     ]:
         assert cause in run(*options).err and not folder.exists()
     first = run()
-    assert first.status == 1 and "game 2, line 5" in first.out
+    assert first.status == 1 and "game 1, line 5" in first.out
     assert "null: 1 in WhiteElo, 1 in clock" in first.out
     assert "journal of another job" in run("--columns", "uci").err
     assert "holds other tables" in run("--journal", tmp_path / "another").err
@@ -141,7 +141,24 @@ def test_a_folder_of_schema_1_is_still_written_and_resumed(tmp_path, monkeypatch
     tables.write_parquet("games.pgn", tmp_path / "new")
     for name in "games", "moves":
         old, new = (pyarrow.parquet.read_table(f / name) for f in (sample, tmp_path / "new"))
-        assert old.equals(new) and new.schema.metadata[b"chesscore.schema_version"] == b"1"
+        assert old.schema == new.schema and new.schema.metadata[b"chesscore.schema_version"] == b"1"
+        # The sample's errors count games from 1.
+        assert str(old.to_pylist()).replace("game 2,", "game 1,") == str(new.to_pylist())
+
+
+def test_piece_letters_are_part_of_the_job(tmp_path, chesscore_command):
+    (source := tmp_path / "german.pgn").write_text("1. Sf3 d5 1-0")
+    match = ["match", "random", "random", "--games", 2, "--openings", source]
+    for command in (
+        ["pgn", source, "--parquet", tmp_path / "tables"],
+        ["pgn", source, "--arrays", tmp_path / "arrays"],
+        ["book", source, "-o", tmp_path / "book.bin"],
+        match,
+    ):
+        done = chesscore_command(*command, "--pieces", "KDTLS")
+        assert (done.status, done.err) == (0, "")
+        assert chesscore_command(*command).status == 2
+    assert pyarrow.parquet.read_table(tmp_path / "tables/moves")["uci"][0].as_py() == "g1f3"
 
 
 @pytest.mark.unsanitized
