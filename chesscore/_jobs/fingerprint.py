@@ -28,10 +28,10 @@ def digest(content: bytes) -> str:
 
 def digest_of(path: StrPath) -> str:
     """The `digest` of a whole file. It tells of accidents, and is no defence against forgery."""
-    checksum = size = 0
+    checksum, size, piece = 0, 0, memoryview(bytearray(_PIECE_SIZE))
     with open(path, "rb", buffering=0) as file:
-        while piece := file.read(_PIECE_SIZE):
-            checksum, size = crc32(piece, checksum), size + len(piece)
+        while length := file.readinto(piece):
+            checksum, size = crc32(piece[:length], checksum), size + length
     return f"{checksum:08x}-{size}"
 
 
