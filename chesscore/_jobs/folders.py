@@ -38,10 +38,11 @@ class Folder:
     subfolders: Sequence[str]
     pattern: str
     noun: str
+    journal_name: str = "_journal"
 
     @property
     def journal(self) -> Path:
-        return self.path / "_journal"
+        return self.path / self.journal_name
 
     def _shown(self) -> list[Path]:
         return [part for sub in self.subfolders for part in (self.path / sub).glob(self.pattern)]

@@ -51,7 +51,7 @@ def filling(
 
     A finished folder holds nothing else, so that programs can load all that they find in it.
     """
-    folder = Folder(path, [""], _PATTERN, "arrays")
+    folder = Folder(path, [""], _PATTERN, "arrays", "_arrays-journal")
     job = {"kind": "arrays", "number of files": len(files), **settings}
     # Another build might read a game more or less, and so cut the batches elsewhere.
     fingerprint = fingerprint_of(files, build("perft", "search"))

@@ -105,6 +105,12 @@ def test_a_journal_does_not_vouch_for_another_jobs_folder():
     assert len(pyarrow.parquet.read_table("elsewhere/games")) == 5 and games_in("--parquet") == 3
 
 
+def test_tables_and_arrays_can_share_a_folder(chesscore_command):
+    for kind in ["--parquet", "--arrays"] * 2:
+        assert chesscore_command("pgn", "a.pgn", kind, "out").status == 0
+        assert games_in(kind) == 5
+
+
 def test_other_files_stay_where_they_are():
     Path("games").mkdir()
     source = shutil.move("a.pgn", "games")
