@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import chess
 import chess.variant
+import real_rules
 
 import chesscore
 import chesscore.variant
@@ -79,7 +80,9 @@ class Twins:
 
     @classmethod
     def of(cls, kind, *arguments, **keywords):
-        return cls(*(make(*arguments, **keywords) for make in either(kind)))
+        ours, theirs = either(kind)
+        theirs = getattr(real_rules, kind, theirs)
+        return cls(ours(*arguments, **keywords), theirs(*arguments, **keywords))
 
     def check(self, name, /, *arguments, **keywords):
         """Returns whether the call succeeded."""

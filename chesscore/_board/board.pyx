@@ -946,7 +946,7 @@ cdef class Board(BaseBoard):
             if named is None:
                 present, plies, moves = pickling.restore(self, state, 1, 3)
             else:
-                present, plies, moves = pickling.python_chess_game(named)
+                present, plies, moves = pickling.python_chess_game(self, named)
             # Going through the setters and `push` checks every field of every ply.
             for before, move in plies:
                 PyErr_CheckSignals()

@@ -1,8 +1,10 @@
 """The envelope that every chesscore pickle shares: the class, a format version and the fields."""
 
 import copyreg
-from types import BuiltinFunctionType, FunctionType
+from types import BuiltinFunctionType, FunctionType, GetSetDescriptorType
 from typing import Any
+
+_PYTHON_CHESS_STACKS = {"_stack", "_crazyhouse_stack", "_three_check_stack"}
 
 
 def publish(namespace: dict[str, Any]) -> None:
@@ -55,8 +57,14 @@ def python_chess_bitboards(fields: dict[str, Any]) -> list[int]:
     return [*(fields[kind] for kind in kinds), *colors, fields["promoted"]]
 
 
-def python_chess_game(fields: dict[str, Any]) -> tuple[object, object, object]:
-    """The fields of a Board pickle, from those of a python-chess board."""
+def python_chess_game(board: object, fields: dict[str, Any]) -> tuple[object, list[Any], object]:
+    """The fields of a Board pickle, from those of a python-chess board.
+
+    Whatever else a program had set on that board is set on `board`.
+    """
+    for name in fields.keys() - _PYTHON_CHESS_STACKS:
+        if not isinstance(getattr(type(board), name, None), GetSetDescriptorType):
+            vars(board)[name] = fields[name]
 
     def state(ply: dict[str, Any]) -> tuple[object, ...]:
         names = ["turn", "castling_rights", "ep_square", "halfmove_clock", "fullmove_number"]
@@ -65,3 +73,10 @@ def python_chess_game(fields: dict[str, Any]) -> tuple[object, object, object]:
     moves = fields["move_stack"]
     plies = [(state(vars(ply)), move) for ply, move in zip(fields["_stack"], moves, strict=True)]
     return state(fields), plies, moves
+
+
+def set_dataclass_state(instance: Any, state: dict[str, Any] | list[Any]) -> None:
+    """A ``__setstate__`` that also takes python-chess 2's, which lists the fields in order."""
+    if isinstance(state, list):
+        state = dict(zip(instance.__match_args__, state, strict=True))
+    vars(instance).update(state)

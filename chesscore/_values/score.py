@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar, overload
 
+from chesscore._values.pickling import set_dataclass_state
 from chesscore._values.win_rates import lichess_wins, stockfish_wins
 
 
@@ -16,6 +17,8 @@ class Wdl:
     wins: int
     draws: int
     losses: int
+
+    __setstate__ = set_dataclass_state
 
     def total(self) -> int:
         """The number of games."""
@@ -56,6 +59,8 @@ class Wdl:
 @functools.total_ordering
 class Score(abc.ABC):
     """`Cp`, `Mate` or `MateGiven`. Higher is better, and negating gives the other side's view."""
+
+    __setstate__ = set_dataclass_state
 
     @abc.abstractmethod
     def _rank(self) -> tuple[int, int]:
@@ -185,6 +190,8 @@ _Measure = TypeVar("_Measure", Score, Wdl)
 class _PointOfView(Generic[_Measure]):
     relative: _Measure
     turn: bool
+
+    __setstate__ = set_dataclass_state
 
     def pov(self, color: bool) -> _Measure:
         """As that side sees it."""

@@ -1,5 +1,7 @@
 """The Lichess variants, under python-chess's names."""
 
+from types import SimpleNamespace as _SimpleNamespace
+
 from chesscore import Board
 from chesscore._notation.packing import variant_of as _variant_of
 from chesscore._values.pickling import publish as _publish
@@ -31,6 +33,9 @@ __all__ = [
     "find_variant",
     "from_packed",
 ]
+
+# python-chess's pickles name these, for what each ply holds.
+_CrazyhouseBoardState = _ThreeCheckBoardState = _SimpleNamespace
 
 VARIANTS: list[type[Board]] = [
     Board,

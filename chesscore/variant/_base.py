@@ -148,11 +148,24 @@ class Variant(VariantBoard):
         present = self._state(), self._held()
         return pickling.reduction(self, _PICKLE_VERSION, present, plies[::-1], self.move_stack)
 
+    def _held_in_python_chess(self, fields: dict[str, Any]) -> list[Any]:
+        """`_held` before each ply of a python-chess pickle, and after the last."""
+        return [None] * (len(fields["move_stack"]) + 1)
+
+    def _from_python_chess(self, fields: dict[str, Any]) -> tuple[Any, ...]:
+        present, plies, moves = pickling.python_chess_game(self, fields)
+        *past, now = self._held_in_python_chess(fields)
+        line = [(before, held, move) for (before, move), held in zip(plies, past, strict=True)]
+        return (present, now), line, moves
+
     def __setstate__(self, state: Any) -> None:
-        present, plies, moves = pickling.restore(self, state, _PICKLE_VERSION, 3)
-        loaded = self._plain()
+        named, loaded = pickling.python_chess_fields(state), self._plain()
         loaded.clear_stack()
         try:
+            if named is None:
+                present, plies, moves = pickling.restore(self, state, _PICKLE_VERSION, 3)
+            else:
+                present, plies, moves = self._from_python_chess(named)
             line: list[Any] = [*plies, (*present, None)]
             for fields, held, move in line:
                 loaded._set_state(fields)

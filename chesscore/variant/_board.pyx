@@ -327,7 +327,7 @@ cdef class VariantBoard(Board):
         return self.rules.extra != POCKETS and self._is_halfmoves(150)
 
     def can_claim_fifty_moves(self):
-        return derived_rules.can_claim_fifty_moves(self)
+        return self.rules.extra != POCKETS and derived_rules.can_claim_fifty_moves(self)
 
     def is_repetition(self, Py_ssize_t count=3):
         cdef State state = state_of(self)

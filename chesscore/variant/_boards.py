@@ -75,7 +75,17 @@ class GiveawayBoard(SuicideBoard):
     )
 
 
-class AntichessBoard(GiveawayBoard):
+class _WithoutCastling(Variant):
+    def has_castling_rights(self, color: bool | int) -> bool:
+        return False
+
+    has_kingside_castling_rights = has_queenside_castling_rights = has_castling_rights
+
+    def has_chess960_castling_rights(self) -> bool:
+        return False
+
+
+class AntichessBoard(_WithoutCastling, GiveawayBoard):
     """Giveaway without castling, as on Lichess."""
 
     _rules = uci_variant = "antichess"
@@ -87,10 +97,6 @@ class AntichessBoard(GiveawayBoard):
         super().__init__(fen, chess960=chess960)
 
     def _packed_variant_data(self) -> bytes:
-        if any(super()._packed_variant_data()):
-            raise ValueError(
-                "a packed antichess position has no promoted king beside castling rights"
-            )
         return b""
 
     def _read_packed_variant_data(self, data: bytes) -> None:
@@ -116,7 +122,7 @@ class KingOfTheHillBoard(Variant):
     packed_variants = [4]
 
 
-class RacingKingsBoard(Variant):
+class RacingKingsBoard(_WithoutCastling):
     """No move may give check, and the first king on the eighth rank wins."""
 
     _rules = uci_variant = xboard_variant = "racingkings"

@@ -31,6 +31,10 @@ class CrazyhouseBoard(Variant):
         black, white = held
         self.pockets = [CrazyhousePocket(black), CrazyhousePocket(white)]
 
+    def _held_in_python_chess(self, fields: dict[str, Any]) -> list[Any]:
+        past = [(ply.pockets_b, ply.pockets_w) for ply in fields["_crazyhouse_stack"]]
+        return [list(map(str, pockets)) for pockets in [*past, fields["pockets"]]]
+
     def reset_board(self) -> None:
         super().reset_board()
         self._hold(("", ""))

@@ -69,9 +69,21 @@ cdef class CrazyhousePocket:
     def __reduce__(self):
         return type(self), (str(self),), getattr(self, "__dict__", None)
 
+    def __setstate__(self, dict state not None):
+        for name, value in state.items():
+            if name == "_pieces":  # python-chess's counts
+                held = zip(SYMBOLS[1:], value[1:], strict=True)
+                symbols = "".join([symbol * min(count, MAX_HELD + 1) for symbol, count in held])
+                CrazyhousePocket.__init__(self, symbols)
+            else:
+                setattr(self, name, value)
+
 
 def split_pockets(str fen not None):
-    """A FEN without its pockets, and those. They follow the pieces in brackets, or as a rank."""
+    """A FEN without its pockets, and those.
+
+    They follow the pieces in brackets, or as a rank. XBoard writes a dash for empty ones.
+    """
     cdef list pockets = [new_pocket(), new_pocket()]
     cdef Py_ssize_t start = 0, end, slashes = 0
     cdef Py_UCS4 letter = 0
@@ -89,7 +101,8 @@ def split_pockets(str fen not None):
     cdef bint is_closed = letter == "[" and fen[end - 1] == "]"
     if letter == "[" and not is_closed:
         raise ValueError(f"the pockets of a crazyhouse fen have no closing bracket: {fen!r}")
-    for letter in fen[start + 1:end - is_closed]:
+    cdef str held = fen[start + 1:end - is_closed]
+    for letter in "" if held == "-" else held:
         piece = SYMBOLS.find(chr(<int>letter | 32)) if letter.isalpha() else 0
         if piece < PAWN:
             raise ValueError(f"invalid piece {letter!r} in the pockets of the fen {fen!r}")

@@ -38,6 +38,7 @@ ctypedef int (*Lister)(
 cdef struct Rules:
     Extra extra
     bint has_common_kings  # which are taken like any piece, and which pawns can become
+    bint has_castling
     Lister list_legal
     Lister list_pseudo_legal
     int (*count_legal)(const State* state) noexcept nogil
@@ -51,6 +52,6 @@ cdef struct Rules:
 cdef const Rules* rules_named(str name) except NULL
 cdef int list_drops(const State* state, Bitboard targets, MoveCode* moves) noexcept nogil
 cdef Bitboard legal_drop_squares(const State* state) noexcept nogil
-cdef void prepare_castling(State* state, bint chess960) noexcept nogil
+cdef void prepare_castling(const Rules* rules, State* state, bint chess960) noexcept nogil
 cdef Bitboard marked_as_promoted(const Rules* rules, const State* state) noexcept nogil
 cdef uint64_t extra_key(const Rules* rules, const State* state) noexcept nogil

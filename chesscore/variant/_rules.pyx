@@ -2,6 +2,7 @@
 
 from chesscore._bits cimport KING, PAWN
 from chesscore._machine.intrinsics cimport split_mix
+from chesscore._position cimport castling_key, usable_castling
 from chesscore._values.move cimport share_variant_moves
 
 include "_each/standard.pxi"
@@ -29,12 +30,26 @@ cdef const Rules* rules_named(str name) except NULL:
     return &TABLE[<int>NUMBERS[name]]
 
 
+cdef void prepare_castling(const Rules* rules, State* state, bint chess960) noexcept nogil:
+    """Takes standard chess's rights off a board's state, where the variant has others or none."""
+    cdef Position* position = &state.setup.position
+    cdef Position unpromoted
+    if state.setup.castling_rights and (rules.has_common_kings or not rules.has_castling):
+        unpromoted = position[0]
+        unpromoted.pieces[<int>KING] &= ~state.setup.promoted
+        state.setup.castling_rights = usable_castling(
+            &unpromoted, state.setup.castling_rights if rules.has_castling else 0, chess960
+        )
+        position.key ^= castling_key(position.castling)
+        position.castling = 0
+
+
 cdef Bitboard marked_as_promoted(const Rules* rules, const State* state) noexcept nogil:
     """The promoted pieces that behave differently for it."""
     cdef const Position* position = &state.setup.position
     if rules.extra == POCKETS:
         return state.setup.promoted & ~position.pieces[<int>KING] & ~position.pieces[<int>PAWN]
-    if rules.has_common_kings and state.setup.castling_rights:
+    if rules.has_common_kings and rules.has_castling and state.setup.castling_rights:
         return state.setup.promoted & position.pieces[<int>KING]
     return 0
 

@@ -12,7 +12,6 @@ from chesscore._board.baseboard cimport Layout
 from chesscore._board.history cimport reserve_one_more, restore, save
 from chesscore._machine.cpython cimport version_tag
 from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
-from chesscore._position cimport is_safe
 from chesscore._values.move cimport shared_move
 from chesscore.variant._pocket cimport CrazyhousePocket
 from chesscore.variant._rules cimport (
@@ -91,8 +90,7 @@ cdef int write_extra(VariantBoard board, const Held* held) except -1:
 cdef int load(VariantBoard board, State* state) except -1:
     read_extra(board, &state.held)
     state.setup = board.setup
-    if board.rules.has_common_kings:
-        prepare_castling(state, board.is_chess960)
+    prepare_castling(board.rules, state, board.is_chess960)
     return 0
 
 
@@ -110,8 +108,7 @@ cdef State state_before(VariantBoard board, Py_ssize_t ply) except *:
     restore(&state.setup, &board.history.records[ply])
     if ply < board.past_capacity:
         state.held = board.past[ply]
-    if board.rules.has_common_kings:
-        prepare_castling(&state, board.is_chess960)
+    prepare_castling(board.rules, &state, board.is_chess960)
     return state
 
 
@@ -162,20 +159,15 @@ cdef int play_from(VariantBoard board, const State* before, MoveCode move) excep
 cdef int list_en_passant(
     const Rules* rules, const State* state, Bitboard origins, MoveCode* moves
 ) noexcept:
-    """The legal ones. In racing kings python-chess counts one that gives check."""
+    """The legal ones."""
     cdef const Position* position = &state.setup.position
     cdef int kept = 0, index
     origins &= ep_capturers(position)
     if not origins:
         return 0
-    cdef bint is_atomic = rules == ATOMIC
-    for index in range((rules.list_legal if is_atomic else rules.list_pseudo_legal)(
-        state, origins, bit(position.ep_square), moves
-    )):
+    for index in range(rules.list_legal(state, origins, bit(position.ep_square), moves)):
         moves[kept] = moves[index]
-        kept += kind_of(moves[index]) == EN_PASSANT and (
-            is_atomic or rules.has_common_kings or is_safe(position, moves[index])
-        )
+        kept += kind_of(moves[index]) == EN_PASSANT
     return kept
 
 

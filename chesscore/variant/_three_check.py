@@ -42,6 +42,11 @@ class ThreeCheckBoard(Variant):
     def _hold(self, held: Any) -> None:
         self.remaining_checks = list(held)
 
+    def _held_in_python_chess(self, fields: dict[str, Any]) -> list[Any]:
+        plies = fields["_three_check_stack"]
+        past = [(ply.remaining_checks_b, ply.remaining_checks_w) for ply in plies]
+        return [*past, fields["remaining_checks"]]
+
     def reset_board(self) -> None:
         super().reset_board()
         self._hold((_CHECKS, _CHECKS))

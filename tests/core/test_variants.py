@@ -1,4 +1,4 @@
-"""Seeded comparisons of each variant with python-chess 2."""
+"""Seeded comparisons of each variant with python-chess 2, as real_rules.py corrects it."""
 
 import copy
 import inspect
@@ -16,6 +16,8 @@ import chesscore
 from chesscore import variant
 
 each_variant = pytest.mark.parametrize("name", [kind.__name__ for kind in variant.VARIANTS[1:]])
+LOSING = ["SuicideBoard", "GiveawayBoard", "AntichessBoard"]
+CORNER = [36, 37, 38, 39, 44, 45, 46, 47, 52, 53, 54, 55, 60, 61, 62]  # the squares near h8
 
 
 def start(name, rng):
@@ -148,6 +150,76 @@ def test_repetitions(name):
     assert seen == {False, True}
 
 
+def with_python_chess(name, fen):
+    return getattr(variant, name)(fen), getattr(chess.variant, name)(fen)
+
+
+@pytest.mark.parametrize(
+    ("name", "fen", "mate"),
+    [
+        ("AtomicBoard", "5Kbk/7b/7B/8/8/8/8/8 w", "Bg7#"),
+        ("AtomicBoard", "7k/8/8/8/1b6/8/B7/KB6 b", "Bc3#"),
+        ("HordeBoard", "k1B5/8/B1N5/8/8/8/8/8 w", "Bcb7#"),
+    ],
+)
+def test_material_that_can_mate_is_enough(name, fen, mate):
+    ours, theirs = with_python_chess(name, fen)
+    assert theirs.has_insufficient_material(theirs.turn)
+    assert not ours.has_insufficient_material(ours.turn) and ours.outcome() is None
+    ours.push_san(mate)
+    assert ours.is_checkmate()
+
+
+@each_variant
+def test_a_side_with_too_little_cannot_win_or_come_to_have_enough(name):
+    rng, board = random.Random(6), getattr(variant, name)(None)
+    kings = {"HordeBoard": "k", **dict.fromkeys(LOSING, "")}.get(name, "kK")
+    for _ in rounds(1500):
+        men = rng.choice(["B", "N", "R", "BB", "NN", "BN", "BBN"])
+        men += "".join(rng.choices(rng.choice(["b", "n", "nbrq"]), k=rng.randrange(4)))
+        squares = [63, *rng.sample(CORNER, 8)]
+        board.set_piece_map(dict(zip(squares, map(chess.Piece.from_symbol, kings + men))))  # noqa: B905
+        board.turn = rng.random() < 0.7
+        if board.has_insufficient_material(chess.WHITE) and board.is_valid():
+            for move in board.legal_moves:
+                board.push(move)
+                assert board.has_insufficient_material(chess.WHITE), board.fen()
+                assert board.result() != "1-0", board.fen()
+                board.pop()
+
+
+@pytest.mark.parametrize("name", ["AntichessBoard", "RacingKingsBoard"])
+def test_a_variant_without_castling_ignores_the_rights(name):
+    ours, theirs = with_python_chess(name, "8/k7/8/8/8/8/8/4K2R w K - 0 1")
+    without, castling = type(ours)("8/k7/8/8/8/8/8/4K2R w - - 0 1"), chess.Move.from_uci("e1g1")
+    assert castling in theirs.legal_moves
+    assert (ours, ours.key, ours.fen()) == (without, without.key, without.fen())
+    assert not ours.has_castling_rights(chess.WHITE) and not ours.is_valid()
+    assert chesscore.perft.count(ours, 3) == chesscore.perft.count(without, 3)
+    for play, move in (ours.push, castling), (ours.push_san, "O-O"), (ours.push_uci, "e1h1"):
+        with pytest.raises(chesscore.IllegalMoveError):
+            play(move)
+
+
+@pytest.mark.parametrize("clock", [99, 110, 160])
+def test_crazyhouse_has_no_fifty_move_rule(clock):
+    ours, theirs = with_python_chess("CrazyhouseBoard", f"r3k3/8/8/8/8/8/8/4K3[N] w - - {clock} 90")
+    assert theirs.can_claim_fifty_moves()
+    assert not (ours.can_claim_fifty_moves() or ours.can_claim_draw())
+    assert ours.outcome(claim_draw=True) is None
+
+
+def test_en_passant_may_not_give_check_in_racing_kings():
+    ours, theirs = with_python_chess("RacingKingsBoard", "8/2k5/8/3pP3/8/8/8/K7 w - d6")
+    assert theirs.has_legal_en_passant() and not ours.has_legal_en_passant()
+
+
+@pytest.mark.parametrize("pockets", ["[-]", "/-", "[]", "/", ""])
+def test_empty_pockets_in_each_spelling(pockets):
+    board = variant.CrazyhouseBoard(f"4k3/8/8/8/8/8/8/4K3{pockets} w - - 0 1")
+    assert board.fen() == "4k3/8/8/8/8/8/8/4K3[] w - - 0 1"
+
+
 def test_every_public_name_exists():
     for name, theirs in vars(chess.variant).items():
         if name.startswith("_") or getattr(theirs, "__module__", "") != "chess.variant":
@@ -165,6 +237,7 @@ def test_every_public_name_exists():
     "name, fen",
     [
         ("CrazyhouseBoard", "4k3/8/8/8/8/8/8/4K3[X] w - - 0 1"),
+        ("CrazyhouseBoard", "4k3/8/8/8/8/8/8/4K3[Q-] w - - 0 1"),
         ("CrazyhouseBoard", "4k3/8/8/8/8/8/8/4K3[Q w - - 0 1"),
         ("CrazyhouseBoard", "4k3/8/8/8/8/8/8/4K3/Qp/n w - - 0 1"),
         ("ThreeCheckBoard", "4k3/8/8/8/8/8/8/4K3 w - - 3+x 0 1"),
@@ -235,6 +308,8 @@ def test_standard_tools_refuse_a_variant_by_name():
     for use in (
         lambda: chesscore.search.Searcher().search(board, depth=1),
         lambda: chesscore.batch.Boards.from_boards([board]),
+        lambda: chesscore.batch.move_to_index(chess.Move.from_uci("a4a5"), board),
+        lambda: chesscore.batch.index_to_move(0, board),
         lambda: chesscore.syzygy.Tablebase().probe_wdl(board),
         lambda: chesscore.perft.stats(board, 1),
     ):

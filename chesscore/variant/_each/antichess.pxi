@@ -32,27 +32,8 @@ from chesscore._bits cimport (
     relative_rank,
     target_of,
 )
-from chesscore._position cimport castling_key, is_capture, toggle_piece, usable_castling
-from chesscore._status cimport (
-    IMPOSSIBLE_CHECK,
-    INVALID_CASTLING_RIGHTS,
-    MISSING_KING,
-    OPPOSITE_CHECK,
-    TOO_MANY_KINGS,
-)
-
-
-cdef void prepare_castling(State* state, bint chess960) noexcept nogil:
-    cdef Position* position = &state.setup.position
-    cdef Position unpromoted
-    if state.setup.castling_rights:
-        unpromoted = position[0]
-        unpromoted.pieces[<int>KING] &= ~state.setup.promoted
-        state.setup.castling_rights = usable_castling(
-            &unpromoted, state.setup.castling_rights, chess960
-        )
-        position.key ^= castling_key(position.castling)
-        position.castling = 0
+from chesscore._position cimport is_capture, toggle_piece
+from chesscore._status cimport IMPOSSIBLE_CHECK, MISSING_KING, OPPOSITE_CHECK, TOO_MANY_KINGS
 
 
 cdef inline int castling_king(const State* state) noexcept nogil:
@@ -190,16 +171,10 @@ cdef int losing_status(const State* state, int status) noexcept nogil:
     return status & ~(MISSING_KING | TOO_MANY_KINGS | OPPOSITE_CHECK | IMPOSSIBLE_CHECK)
 
 
-cdef int antichess_status(const State* state, int status) noexcept nogil:
-    return losing_status(state, status) | (
-        INVALID_CASTLING_RIGHTS if state.setup.castling_rights else 0
-    )
-
-
 cdef Rules suicide() noexcept:
     return Rules(
-        NO_EXTRA, True, losing_legal, losing_pseudo_legal, losing_count, losing_make, no_checkers,
-        has_empty_side, suicide_verdict, cannot_lose_everything, losing_status,
+        NO_EXTRA, True, True, losing_legal, losing_pseudo_legal, losing_count, losing_make,
+        no_checkers, has_empty_side, suicide_verdict, cannot_lose_everything, losing_status,
     )
 
 
@@ -211,5 +186,5 @@ cdef Rules giveaway() noexcept:
 
 cdef Rules antichess() noexcept:
     cdef Rules rules = giveaway()
-    rules.status = antichess_status
+    rules.has_castling = False
     return rules

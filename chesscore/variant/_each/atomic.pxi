@@ -170,8 +170,10 @@ cdef bint cannot_blow_up(const State* state, int color) noexcept nogil:
         return False
     if not ours:
         return True
-    if theirs:  # one of them could be taken next to its king, unless the bishops never meet
-        return men == position.pieces[<int>BISHOP] and (
+    # One of theirs could be taken next to its king, unless the bishops never meet. Even then, two
+    # of them can hem their king into a corner.
+    if theirs:
+        return men == position.pieces[<int>BISHOP] and popcount(theirs) == 1 and (
             men & DARK_SQUARES == ours or men & DARK_SQUARES == theirs
         )
     if men & (position.pieces[<int>PAWN] | position.pieces[<int>QUEEN]):
@@ -194,6 +196,6 @@ cdef int atomic_status(const State* state, int status) noexcept nogil:
 
 cdef Rules atomic() noexcept:
     return Rules(
-        NO_EXTRA, False, atomic_legal, atomic_pseudo_legal, atomic_count, atomic_make,
+        NO_EXTRA, False, True, atomic_legal, atomic_pseudo_legal, atomic_count, atomic_make,
         atomic_checkers, has_lost_a_king, atomic_verdict, cannot_blow_up, atomic_status,
     )

@@ -69,8 +69,6 @@ cdef bint horde_can_mate(const Army* horde, const Army* men) noexcept nogil:
     if bishops and not has_pair:
         if bishops == horde.size:
             return men.pawns + unlike + (men.knights if bishops > 1 else 0) >= 2
-        if bishops > 1 and horde.knights == 1 == horde.size - bishops:
-            return men.size > 0
         if horde.size == 2 and horde.knights:
             return men.pawns or unlike or men.knights + men.rooks + men.queens >= 2
         if horde.size == 2 and horde.rooks:

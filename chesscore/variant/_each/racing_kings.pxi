@@ -28,12 +28,7 @@ from chesscore._bits cimport (
     relative_rank,
 )
 from chesscore._checks cimport Checks, find_checks, is_check
-from chesscore._status cimport (
-    IMPOSSIBLE_CHECK,
-    INVALID_CASTLING_RIGHTS,
-    INVALID_EP_SQUARE,
-    TOO_MUCH_MATERIAL,
-)
+from chesscore._status cimport IMPOSSIBLE_CHECK, INVALID_EP_SQUARE, TOO_MUCH_MATERIAL
 
 
 cdef inline int without_checks(const Position* position, MoveCode* moves, int count) noexcept nogil:
@@ -95,8 +90,6 @@ cdef int racing_status(const State* state, int status) noexcept nogil:
         status |= IMPOSSIBLE_CHECK
     if position.turn == BLACK and has_arrived(position, WHITE) and has_arrived(position, BLACK):
         status |= VARIANT_STATUS
-    if state.setup.castling_rights:
-        status |= INVALID_CASTLING_RIGHTS
     if position.ep_square != NO_SQUARE:
         status |= INVALID_EP_SQUARE
     if position.pieces[<int>PAWN]:
@@ -110,6 +103,6 @@ cdef int racing_status(const State* state, int status) noexcept nogil:
 
 cdef Rules racing_kings() noexcept:
     cdef Rules rules = standard()
-    rules.list_legal, rules.count_legal = racing_legal, racing_count
+    rules.has_castling, rules.list_legal, rules.count_legal = False, racing_legal, racing_count
     rules.is_over, rules.verdict, rules.status = is_race_over, racing_verdict, racing_status
     return rules

@@ -97,6 +97,6 @@ cdef inline int list_with_castling(
 
 cdef Rules standard() noexcept:
     return Rules(
-        NO_EXTRA, False, standard_legal, standard_pseudo_legal, standard_count, standard_make,
+        NO_EXTRA, False, True, standard_legal, standard_pseudo_legal, standard_count, standard_make,
         standard_checkers, is_never_over, no_verdict, can_always_win, same_status,
     )
