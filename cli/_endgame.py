@@ -6,6 +6,7 @@ from chesscore import COLOR_NAMES, Board, syzygy
 from chesscore.cli import _options
 from chesscore.cli._output import print_json, print_table
 from chesscore.search._evaluate import playable_copy
+from chesscore.syzygy._ranking import FIFTY_MOVES, is_unsettled
 from chesscore.syzygy._tablebase import as_tablebase
 
 _SOURCE = "https://tablebase.lichess.ovh/tables/standard/"
@@ -39,9 +40,23 @@ def _verdict(board: Board, moves: list[syzygy.RankedMove]) -> str:
     if not wdl:
         return "It is a draw."
     winner = COLOR_NAMES[board.turn == (wdl > 0)].title()
+    if is_unsettled(moves[0], board):
+        return (
+            f"It is not a sure win for {winner}: the table's distance is rounded, "
+            "and one ply more would be a draw by the fifty-move rule."
+        )
     if abs(wdl) == 1:
         return f"It is a draw by the fifty-move rule, without which {winner} would win."
-    return f"{winner} wins: mate, a capture or a pawn move comes within {abs(dtz)} plies."
+    if abs(dtz) == 1:
+        return f"{winner} wins: mate, a capture or a pawn move comes at once."
+    most = min(abs(dtz) + 1, FIFTY_MOVES - board.halfmove_clock)  # the table may have rounded
+    return f"{winner} wins: mate, a capture or a pawn move comes within {most} plies."
+
+
+def _result(board: Board, move: syzygy.RankedMove) -> str:
+    if is_unsettled(move, board):
+        return "win or draw" if move.wdl > 0 else "loss or draw"
+    return _RESULTS[move.wdl]
 
 
 @click.command("endgame", cls=_options.CommandWithMoves)
@@ -68,7 +83,7 @@ def command(fen: str, folders: str, moves: tuple[str, ...], as_json: bool) -> No
         return
     click.echo(_verdict(board, ranked))
     if ranked:
-        rows = [[board.san(one.move), _RESULTS[one.wdl], str(abs(one.dtz) or "")] for one in ranked]
+        rows = [[board.san(m.move), _result(board, m), str(abs(m.dtz) or "")] for m in ranked]
         print_table(["Move", "Result", ">DTZ"], rows)
     if line:
         click.echo(f"\n{board.variation_san(line)}")

@@ -5,20 +5,26 @@ import operator
 
 from chesscore import Board, Move
 from chesscore.search._alphabeta.worker import TABLEBASE_SCORE
+from chesscore.search._request import Request
 from chesscore.search._result import Line, to_score
 from chesscore.syzygy._names import TBPIECES
-from chesscore.syzygy._tablebase import FIFTY_MOVES, RankedMove, Tablebase
+from chesscore.syzygy._ranking import FIFTY_MOVES, RankedMove, ranked_moves
+from chesscore.syzygy._tablebase import Tablebase
 
 _SURE = 1 << 20  # above any distance
 
 
 @dataclasses.dataclass(frozen=True)
 class TablebaseUse:
-    """Positions of at most `men` are looked up. Without the fifty-move rule, cursed wins count."""
+    """Positions of at most `men` are looked up. Without the fifty-move rule, cursed wins count.
+
+    The largest tables in use are only consulted where at least `depth` is left to search.
+    """
 
     tables: Tablebase | None = None
     men: int = TBPIECES
     fifty_move_rule: bool = True
+    depth: int = 1
 
     def __post_init__(self) -> None:
         if not 0 <= operator.index(self.men) <= TBPIECES:
@@ -27,7 +33,10 @@ class TablebaseUse:
 
 @dataclasses.dataclass(frozen=True)
 class RootProbe:
-    """Each move's rank and score. The search is free to choose among those of the highest rank."""
+    """Each move's rank, and its score where the tables are sure of it.
+
+    The search is free to choose among the moves of the highest rank.
+    """
 
     ranks: dict[Move, int]
     scores: dict[Move, int]
@@ -43,7 +52,7 @@ class RootProbe:
         lines = sorted(lines, key=lambda line: -self.ranks[line.pv[0]])
         return [
             line
-            if line.score.is_mate()
+            if line.score.is_mate() or line.pv[0] not in self.scores
             else Line(to_score(self.scores[line.pv[0]], turn), line.pv, line.depth)
             for line in lines
         ]
@@ -61,8 +70,8 @@ def _has_repeated(board: Board) -> bool:
 def _rank(ranked: RankedMove, plies_left: int) -> int:
     """Wins with time to spare are all alike. Otherwise the winner hurries and the loser delays."""
     if 0 < ranked.dtz < plies_left:
-        return 2 * _SURE
-    return ((ranked.dtz > 0) - (ranked.dtz < 0)) * _SURE - ranked.dtz
+        return 3 * _SURE
+    return ranked.wdl * _SURE - ranked.dtz
 
 
 def _score(wdl: int, fifty_move_rule: bool) -> int:
@@ -77,20 +86,34 @@ def _result_after(tablebase: Tablebase, board: Board, move: Move) -> int:
     return 0 if after.is_repetition() else -tablebase.probe_wdl(after)
 
 
-def probe_root(use: TablebaseUse, board: Board, moves: list[Move]) -> RootProbe | None:
+def _probe_results(
+    tablebase: Tablebase, board: Board, moves: list[Move], fifty_move_rule: bool
+) -> RootProbe:
+    """Without distances, a win or a loss is only sure where the half-move clock starts from 0."""
+    results = {move: _result_after(tablebase, board, move) for move in moves}
+    is_running = fifty_move_rule and board.halfmove_clock > 0
+    scores = {
+        move: _score(wdl, fifty_move_rule)
+        for move, wdl in results.items()
+        if abs(wdl) < 2 or not is_running or board.is_zeroing(move)
+    }
+    return RootProbe(results, scores, False)
+
+
+def probe_root(use: TablebaseUse, request: Request) -> RootProbe | None:
     """None if the position is not in the tables. Without DTZ tables, moves rank by result."""
     tablebase, fifty_move_rule = use.tables, use.fifty_move_rule
+    board, moves = request.board, request.moves
     if tablebase is None or board.occupied.bit_count() > use.men:
         return None
     try:
-        ranked = [one for one in tablebase.best_moves(board) if one.move in moves]
+        every = ranked_moves(tablebase, board, lambda: request.stopper.is_due)
     except KeyError:
         try:
-            results = {move: _result_after(tablebase, board, move) for move in moves}
+            return _probe_results(tablebase, board, moves, fifty_move_rule)
         except KeyError:
             return None
-        scores = {move: _score(wdl, fifty_move_rule) for move, wdl in results.items()}
-        return RootProbe(results, scores, False)
+    ranked = [one for one in every if one.move in moves]
     # A repetition shows that the search is not making progress by itself.
     plies_left = 0 if _has_repeated(board) else FIFTY_MOVES - board.halfmove_clock
     return RootProbe(

@@ -169,12 +169,12 @@ class Searcher:
     def _consult_tablebase(self, request: Request) -> RootProbe | None:
         """Tells the workers what to probe. A search for mates needs no table."""
         use = TablebaseUse() if request.limits.mate else self._tablebase
-        probe = probe_root(use, request.board, request.moves)
+        probe = probe_root(use, request)
         # Once distances guard the result, the search looks for the mate and not for a capture.
         is_guarded = probe is not None and probe.has_distances
         tables = use.tables._snapshot() if use.tables and not is_guarded else None
         for worker in self._workers:
-            worker.use_tables(tables, use.men, use.fifty_move_rule)
+            worker.use_tables(tables, use.men, use.fifty_move_rule, use.depth)
         return probe
 
     def _iterate(self, request: Request, probe: RootProbe | None, choices: int) -> None:

@@ -13,7 +13,8 @@ from chesscore.syzygy._names import (
     normalize_tablename,
     tablenames,
 )
-from chesscore.syzygy._tablebase import RankedMove, Tablebase, open_tablebase
+from chesscore.syzygy._ranking import RankedMove
+from chesscore.syzygy._tablebase import Tablebase, open_tablebase
 
 __all__ = [
     "TBPIECES",

@@ -231,3 +231,14 @@ cdef class Prober:
     def get_dtz(self, Board board not None, default=None):
         """`probe_dtz`, or `default` where that would raise KeyError."""
         return self.probe(board, DTZ, default)
+
+    def _may_be_rounded(self, Board board not None):
+        """Whether the truth may be one ply more than `probe_dtz` has said."""
+        cdef Tables tables = self.current()
+        cdef Position position = position_copy(board)
+        cdef Failure failure
+        cdef bint rounded = False
+        cdef Probe probe = Probe(&tables.library, &failure, &rounded)
+        if not can_be_probed(&position) or distance_of(probe, &position, True) == FAILED:
+            return True
+        return rounded

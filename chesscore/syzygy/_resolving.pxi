@@ -54,6 +54,7 @@ cdef enum:
 cdef struct Probe:
     const Library* library
     Failure* failure
+    bint* rounded  # set if a distance is read that may be one ply short; or NULL
 
 
 cdef inline Shelf* shelf_for(const Library* library, uint64_t material) noexcept nogil:
@@ -68,6 +69,10 @@ cdef inline int fail(Probe probe, uint64_t material, Metric metric, Table* damag
     return FAILED
 
 
+cdef inline bint is_rounded(const Part* part, int wdl) noexcept nogil:
+    return wdl & 1 or not part.flags & (WINS_IN_PLIES if wdl > 0 else LOSSES_IN_PLIES)
+
+
 cdef inline int plies_from(const Part* part, int value, int wdl) noexcept nogil:
     cdef int kind = (wdl < 0) + 2 * (wdl & 1)
     if part.flags & MAPPED:
@@ -77,7 +82,7 @@ cdef inline int plies_from(const Part* part, int value, int wdl) noexcept nogil:
             short_at(part.maps[kind] + 2 * value) if part.flags & WIDE_MAP
             else part.maps[kind][value]
         )
-    if wdl & 1 or not part.flags & (WINS_IN_PLIES if wdl > 0 else LOSSES_IN_PLIES):
+    if is_rounded(part, wdl):
         value *= 2
     return value + 1 + FIFTY_MOVES * (wdl & 1) if value < 10_000 else DAMAGED
 
@@ -102,6 +107,8 @@ cdef inline int look_up(
     value = value_at(part, index_of(part, position, swapped, leader))
     if metric == WDL and 0 <= value <= WIN - LOSS:
         return value + LOSS
+    if probe.rounded and is_rounded(part, wdl):
+        probe.rounded[0] = True
     value = plies_from(part, value, wdl) if metric == DTZ and value != DAMAGED else DAMAGED
     return fail(probe, material, metric, table) if value == DAMAGED else value
 
@@ -239,13 +246,13 @@ cdef int probe_wdl(
 ) noexcept nogil:
     cdef bint zeroes
     if not can_be_probed(position):
-        return fail(Probe(library, failure), 0, WDL, NULL)
-    return result_of(Probe(library, failure), position, &zeroes)
+        return fail(Probe(library, failure, NULL), 0, WDL, NULL)
+    return result_of(Probe(library, failure, NULL), position, &zeroes)
 
 
 cdef int probe_dtz(
     const Library* library, const Position* position, Failure* failure
 ) noexcept nogil:
     if not can_be_probed(position):
-        return fail(Probe(library, failure), 0, DTZ, NULL)
-    return distance_of(Probe(library, failure), position, True)
+        return fail(Probe(library, failure, NULL), 0, DTZ, NULL)
+    return distance_of(Probe(library, failure, NULL), position, True)

@@ -5,32 +5,18 @@ from __future__ import annotations
 import functools
 import os
 import threading
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-from chesscore import Board, Move
-from chesscore._board.intake import snapshot
+from chesscore import Board
 from chesscore._io.files import StrPath
 from chesscore.syzygy._names import is_tablename
 from chesscore.syzygy._probing import Prober, TableFile
+from chesscore.syzygy._ranking import RankedMove, ranked_moves
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from chesscore.batch import Boards
-
-FIFTY_MOVES = 100
-
-
-class RankedMove(NamedTuple):
-    """What a move achieves for the side that makes it.
-
-    `wdl` counts the half-move clock: it is 1 or -1 if that would run out first. `dtz` counts from
-    before the move, so it is 1 for a winning capture, pawn move or mate.
-    """
-
-    move: Move
-    wdl: int
-    dtz: int
 
 
 class Tablebase(Prober):
@@ -73,32 +59,10 @@ class Tablebase(Prober):
     def best_moves(self, board: Board) -> list[RankedMove]:
         """Every legal move, the best first: quick wins, then draws, then slow losses.
 
-        Always playing the first converts any win within the fifty-move rule. A move that repeats
-        a position for the third time is a draw. Raises what `probe_dtz` does.
+        Always playing the first converts any sure win within the fifty-move rule. A move that
+        repeats a position for the third time is a draw. Raises what `probe_dtz` does.
         """
-        board = snapshot(board)
-        self.probe_wdl(board)
-        ranked = [self._rank(board, move) for move in board.legal_moves]
-        return sorted(
-            ranked, key=lambda one: (-one.wdl, one.dtz, not board.gives_checkmate(one.move))
-        )
-
-    def _rank(self, board: Board, move: Move) -> RankedMove:
-        board.push(move)
-        try:
-            if board.is_checkmate():
-                return RankedMove(move, 2, 1)
-            if board.is_repetition():
-                return RankedMove(move, 0, 0)
-            if not board.halfmove_clock:
-                wdl = -self.probe_wdl(board)
-                return RankedMove(move, wdl, wdl * (FIFTY_MOVES + 1) if wdl % 2 else wdl // 2)
-            dtz = -self.probe_dtz(board)
-            sign = (dtz > 0) - (dtz < 0)
-            is_in_time = abs(dtz) + max(0, board.halfmove_clock) <= FIFTY_MOVES
-            return RankedMove(move, sign * (1 + is_in_time), dtz + sign)
-        finally:
-            board.pop()
+        return ranked_moves(self, board)
 
     def wdl_array(
         self, boards: Boards, *, default: int | None = None, threads: int = 1

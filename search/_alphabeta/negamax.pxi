@@ -67,7 +67,7 @@ cdef int search(
     cdef bint improving = frame.evaluation > frame[-4 if frame[-2].in_check else -2].evaluation
 
     # Tablebases: a draw is final. A win or a loss is only a bound, since there may be a mate.
-    cdef int known = tablebase_score(context, frame) if whole else NO_SCORE
+    cdef int known = tablebase_score(context, frame, depth) if whole else NO_SCORE
     cdef int best = -INFINITE, ceiling = INFINITE
     if rarely(known != NO_SCORE):
         if not is_decisive(known) or (known >= beta if known > 0 else known <= alpha):

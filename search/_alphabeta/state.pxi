@@ -65,6 +65,7 @@ cdef struct Context:
     TranspositionTable table
     const Library* library
     int tablebase_men  # 0 to probe nothing
+    int tablebase_depth  # the least at which that many men are probed
     bint fifty_move_rule  # whether cursed wins count as draws
     uint64_t tablebase_hits
     uint64_t proof_salt  # keeps the mate prover's entries apart from the others in the table

@@ -22,6 +22,11 @@ cdef class Stopper:
     def stopped(self):
         return load_relaxed(&self.signals.stop) != 0
 
+    @property
+    def is_due(self):
+        """Whether it has stopped, or will as soon as a thread looks at the time."""
+        return self.stopped or now() >= load_relaxed(&self.signals.deadline)
+
     def stop_at(self, uint64_t nodes):
         """Lowers the node limit. Only for a search that has not begun."""
         self.signals.node_limit = min(nodes, self.signals.node_limit)

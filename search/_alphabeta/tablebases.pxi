@@ -17,6 +17,7 @@ cdef void report_damage(
 cdef int consult_tablebase(Context* context, const Frame* frame) noexcept nogil:
     cdef Failure failure
     cdef int wdl = probe_wdl(context.library, &frame.position, &failure)
+    context.next_poll = context.nodes  # it may have waited for a disk, so look at the time
     if wdl == FAILED:
         if failure.damaged:
             report_damage(context, &failure, &frame.position)
@@ -27,9 +28,10 @@ cdef int consult_tablebase(Context* context, const Frame* frame) noexcept nogil:
     return TABLEBASE_WIN - frame.ply if wdl > 0 else frame.ply - TABLEBASE_WIN
 
 
-cdef inline int tablebase_score(Context* context, const Frame* frame) noexcept nogil:
+cdef inline int tablebase_score(Context* context, const Frame* frame, int depth) noexcept nogil:
     """NO_SCORE if it is not known. A table's result only holds while the half-move clock is 0."""
-    if rarely(popcount(occupancy(&frame.position)) <= context.tablebase_men):
-        if not frame.position.halfmove_clock:
+    cdef int men = popcount(occupancy(&frame.position))
+    if rarely(men <= context.tablebase_men) and not frame.position.halfmove_clock:
+        if men < context.tablebase_men or depth >= context.tablebase_depth:
             return consult_tablebase(context, frame)
     return NO_SCORE

@@ -154,11 +154,12 @@ cdef class Worker:
         self.keep_root_moves(set(moves))
         self.stopper = stopper
 
-    def use_tables(self, Tables tables, int men, bint fifty_move_rule):
+    def use_tables(self, Tables tables, int men, bint fifty_move_rule, int depth):
         """For positions of at most that many men. None probes nothing."""
         self.tables, self.context.fifty_move_rule = tables, fifty_move_rule
         self.context.library = NULL if tables is None else &tables.library
         self.context.tablebase_men = 0 if tables is None else min(men, tables.library.most_men)
+        self.context.tablebase_depth = depth
 
     cdef int keep_root_moves(self, set wanted) except -1:
         cdef int index, kept = 0

@@ -12,6 +12,7 @@ from endgames import random_ending, table_names, tables
 from support import data_file, posix_only, rounds
 
 from chesscore import Board, batch, syzygy
+from chesscore.syzygy import _ranking
 
 ROOK_UP = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"
 
@@ -207,3 +208,48 @@ def test_the_best_moves_count_the_clock():
     for clock, wdl in [(0, 2), (99 - dtz, 2), (101 - dtz, 1)]:
         board.halfmove_clock = clock
         assert tables().best_moves(board)[0][1:] == (wdl, dtz)
+
+
+def zeroes_in_time(board, known):
+    """Whether the winner can, by trying every move that keeps the result. It reads no DTZ."""
+    if (state := (board.key, board.halfmove_clock)) not in known:
+        is_winner, answers = tables().probe_wdl(board) == 2, []
+        for move in board.legal_moves if board.halfmove_clock < 100 else []:
+            board.push(move)
+            if not is_winner or tables().probe_wdl(board) == -2:
+                is_done = not board.halfmove_clock or board.is_checkmate()
+                answers.append(is_done or zeroes_in_time(board, known))
+            board.pop()
+        known[state] = any(answers) if is_winner else bool(answers) and all(answers)
+    return known[state]
+
+
+def test_a_rounded_distance_is_settled_at_the_fiftieth_move():
+    rng, seen = random.Random(9), set()
+    for _ in rounds(2500):
+        board = random_ending(rng, rng.choice("KRvK KBBvK KQvKR KRvKN KRvKB KQvKP KRvKP".split()))
+        if 0 < abs(dtz := tables().probe_dtz(board)) <= 3 and board.legal_moves:
+            board.halfmove_clock = 100 - abs(dtz)
+            is_sure = abs(tables().best_moves(board)[0].wdl) == 2
+            assert is_sure == zeroes_in_time(board, {}), board.fen()
+            seen.add((dtz > 0, is_sure))
+    assert len(seen) == 4
+
+
+@pytest.mark.parametrize(("clock", "expected"), [(91, (2, 8)), (92, (1, 9)), (93, (1, 8))])
+def test_a_mate_in_nine_plies_that_is_stored_as_eight(clock, expected):
+    board = Board(f"8/8/8/4B3/4N3/8/k1K5/8 w - - {clock} 80")
+    assert tables().best_moves(board)[0][1:] == expected
+
+
+def test_a_distance_that_is_not_settled_is_not_a_sure_win(monkeypatch):
+    monkeypatch.setattr(_ranking, "_MOST_FOLLOWED", 0)
+    rounded, exact = Board(ROOK_UP), Board("6N1/1p6/8/8/2K5/8/4N3/3k4 w")
+    for board, wdl in (rounded, 1), (exact, 2):
+        board.halfmove_clock = 100 - tables().probe_dtz(board)
+        assert tables().best_moves(board)[0].wdl == wdl
+
+
+def test_a_capture_after_the_fiftieth_move_is_no_sure_win():
+    for clock, wdl in (99, 2), (100, 1):
+        assert tables().best_moves(Board(f"7k/8/8/8/8/8/n7/R3K3 w - - {clock} 80"))[0].wdl == wdl

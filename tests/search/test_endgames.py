@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 import json
 import random
@@ -9,6 +10,7 @@ from endgames import random_ending, table_names, tables
 from support import data_file, installed_script, rounds
 
 from chesscore import Board, Move, syzygy
+from chesscore._machine.system import map_file
 from chesscore.search import Cp, Mate, Searcher, matches
 from chesscore.search._endings.knowledge import score_ending
 
@@ -139,6 +141,55 @@ def test_the_fifty_move_rule_can_be_ignored():
     board.halfmove_clock = 90
     assert Searcher(syzygy=tables()).search(board, depth=3).score.relative == Cp(1)
     assert is_won(Searcher(syzygy=tables(), syzygy_50_move_rule=False).search(board, depth=3))
+
+
+@pytest.mark.parametrize(("clock", "is_sure"), [(91, True), (92, False)])
+def test_a_rounded_distance_at_the_fiftieth_move(chesscore_command, clock, is_sure):
+    fen = f"8/8/8/4B3/4N3/8/k1K5/8 w - - {clock} 80"  # the mate takes nine plies
+    assert is_won(Searcher(syzygy=tables()).search(Board(fen), depth=2)) == is_sure
+    said = chesscore_command("endgame", fen, "--syzygy", data_file("syzygy")).out
+    assert ("within 9 plies" if is_sure else "a draw by the fifty-move rule") in said
+    assert said.endswith("#\n") == is_sure
+
+
+def test_the_command_says_when_rounding_leaves_it_open(chesscore_command, monkeypatch):
+    monkeypatch.setattr(syzygy._ranking, "_MOST_FOLLOWED", 10)
+    fen = "8/2K5/4B3/3N4/8/8/4k3/8 b - - 47 80"
+    said = chesscore_command("endgame", fen, "--syzygy", data_file("syzygy")).out
+    assert said.startswith("It is not a sure win for White") and "loss or draw" in said
+
+
+def test_without_distances_a_running_clock_leaves_the_win_open():
+    searcher = Searcher(syzygy=syzygy.open_tablebase(data_file("syzygy"), load_dtz=False))
+    for fen, is_sure in [
+        ("8/8/8/3k4/8/8/8/KR6 w - - 0 80", True),
+        ("8/8/8/3k4/8/8/8/KR6 w - - 96 80", False),
+        ("8/8/8/3k4/8/8/1n6/KR6 w - - 96 80", True),
+    ]:
+        assert is_won(searcher.search(Board(fen), depth=6)) == is_sure, fen
+
+
+def test_a_search_can_stop_right_after_a_probe(monkeypatch):
+    """A probe may wait for a disk. This one waits for its file while the search is stopped."""
+    searcher, opened = Searcher(1, syzygy=data_file("syzygy"), syzygy_probe_limit=4), []
+
+    def slowly(*arguments):
+        searcher.stop()
+        opened.append(searcher._workers[0].nodes)
+        return map_file(*arguments)
+
+    monkeypatch.setattr(syzygy._probing, "map_file", slowly)
+    searcher.search(Board("8/8/8/3k4/8/1r5n/8/KQ6 w"), depth=20)
+    assert searcher._workers[0].nodes - opened[0] <= 1
+
+
+def test_the_largest_tables_can_be_kept_for_deep_nodes():
+    board, hits = Board("8/8/8/3k4/8/1r5n/8/KQ6 w"), []
+    for depth in 1, 100:
+        searcher = Searcher(1, syzygy=tables(), syzygy_probe_limit=4)
+        searcher._tablebase = dataclasses.replace(searcher._tablebase, depth=depth)
+        hits.append(searcher.search(board, depth=3, root_moves=[Move.from_uci("b1b3")]).tbhits)
+    assert hits[0] > hits[1]
 
 
 def test_several_lines_are_in_the_tables_order():
