@@ -1,5 +1,6 @@
-"""Chess as a Gymnasium vector environment. It needs the `gym` extra."""
+"""Chess as a Gymnasium environment, for one game or many. It needs the `gym` extra."""
 
+import operator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 else:
     gymnasium = import_extra("gymnasium", "gym")
 
-__all__ = ["ChessEnv"]
+__all__ = ["ChessEnv", "SingleChessEnv"]
+
+_RENDERING: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 2}
 
 
 class ChessEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
@@ -23,8 +26,11 @@ class ChessEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     ``info["action_mask"]`` has the legal actions. The reward is the mover's: 1 for a mate, and -1
     for an illegal action, which ends the game and is marked in ``info["illegal"]``. The step after
     a game ends starts the next. `boards` is the batch, and `starts` one to use in place of the
-    usual start. Importing this module registers the name ``chesscore/Chess-v0``.
+    usual start. A game is truncated after `max_episode_steps` plies. Importing this module
+    registers the name ``chesscore/Chess-v0``, for ``gymnasium.make_vec`` and ``gymnasium.make``.
     """
+
+    metadata = {**_RENDERING, "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
         self,
@@ -34,16 +40,22 @@ class ChessEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         dtype: DTypeLike | None = None,
         claim_draw: bool = True,
         starts: Boards | None = None,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
     ) -> None:
         if num_envs < 1 or (starts is not None and len(starts) != num_envs):
             raise ValueError(f"num_envs must be at least 1, and as many as the starts: {num_envs}")
+        if max_episode_steps is not None and operator.index(max_episode_steps) < 1:
+            raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
+        if render_mode not in (None, *_RENDERING["render_modes"]):
+            raise ValueError(f"render_mode must be None or 'ansi', not {render_mode!r}")
+        self.render_mode, self._most_steps = render_mode, max_episode_steps or np.inf
         encoder, self._dtype = encoder_for(layout, dtype, True)
         self._layout, self._claim_draw = layout, claim_draw
         self.boards = Boards.start(num_envs) if starts is None else starts.copy()
         self.boards._starts = None
-        self._ended = np.zeros(num_envs, np.bool_)
+        self._ended, self._steps = np.zeros(num_envs, np.bool_), np.zeros(num_envs, np.int64)
         self.num_envs = num_envs
-        self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
         most = 1 if layout == "pettingzoo" else 255 if self._dtype == np.uint8 else 2047
         self.single_observation_space = gymnasium.spaces.Box(0, most, encoder.shape, self._dtype)
         self.single_action_space = gymnasium.spaces.Discrete(ACTIONS)
@@ -65,7 +77,7 @@ class ChessEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         super().reset(seed=seed)
         chosen = (options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_))
         self.boards.reset(chosen)
-        self._ended[chosen] = False
+        self._ended[chosen], self._steps[chosen] = False, 0
         return self._observed()
 
     def step(self, actions: ArrayLike) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
@@ -75,9 +87,53 @@ class ChessEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         illegal = ~is_legal & ~self._ended
         moves = np.where(is_legal & ~self._ended, np.asarray(actions).astype(np.int64), -1)
         step = self.boards.step(moves, claim_draw=self._claim_draw)
-        self._ended = (step.done & ~self._ended) | illegal
+        self._steps = np.where(self._ended, 0, self._steps + 1)
+        terminated = (step.done & ~self._ended) | illegal
+        truncated = self._steps >= self._most_steps
+        self._ended = terminated | truncated
         planes, info = self._observed(ending=step.endings, illegal=illegal)
-        return planes, step.rewards - illegal, self._ended.copy(), np.zeros_like(illegal), info
+        return planes, step.rewards - illegal, terminated, truncated, info
+
+    def render(self) -> tuple[Any, ...] | None:
+        """Each board as text, if `render_mode` is ``"ansi"``."""
+        return tuple(map(str, self.boards)) if self.render_mode else None
 
 
-gymnasium.register("chesscore/Chess-v0", vector_entry_point="chesscore.gym:ChessEnv")
+class SingleChessEnv(gymnasium.Env[Any, Any]):
+    """One game of :class:`ChessEnv`, with the same options, as ``gymnasium.make`` gives it."""
+
+    metadata = _RENDERING
+
+    def __init__(self, **options: Any) -> None:
+        self._games = games = ChessEnv(1, **options)
+        self.boards, self.render_mode = games.boards, games.render_mode
+        self.observation_space = games.single_observation_space
+        self.action_space = games.single_action_space
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[Any], dict[str, Any]]:
+        """Starts the game again."""
+        super().reset(seed=seed)
+        planes, info = self._games.reset(options=options)
+        return planes[0], _first(info)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Makes one move, for whichever side is to move."""
+        planes, rewards, terminated, truncated, info = self._games.step([action])
+        return planes[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), _first(info)
+
+    def render(self) -> Any:
+        """The board as text, if `render_mode` is ``"ansi"``."""
+        return str(self.boards[0]) if self.render_mode else None
+
+
+def _first(info: dict[str, Any]) -> dict[str, Any]:
+    return {name: values[0] for name, values in info.items() if not name.startswith("_")}
+
+
+gymnasium.register(
+    "chesscore/Chess-v0",
+    entry_point="chesscore.gym:SingleChessEnv",
+    vector_entry_point="chesscore.gym:ChessEnv",
+)

@@ -46,7 +46,7 @@ class Network:
 
 
 def think(boards, network, **options):
-    return mcts.search(boards, network, SIMULATIONS, relative=True, seed=rng, **options)
+    return mcts.search(boards, network, SIMULATIONS, seed=rng, **options)
 
 
 def train(network, moves):

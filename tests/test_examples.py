@@ -26,7 +26,7 @@ def test_pgn_to_arrays(tmp_path):
     (tmp_path / "games.pgn").write_text("1. e4 e5 2. Nf3 0-1\n\n1. d4 *\n")
     run_example("pgn_to_arrays.py", tmp_path / "games.pgn", tmp_path / "a.npz")
     with np.load(tmp_path / "a.npz") as arrays:
-        assert (len(arrays["planes"]), arrays["results"].tolist()) == (3, [-1] * 3)
+        assert (len(arrays["planes"]), arrays["results"].tolist()) == (3, [-1, 1, -1])
 
 
 def test_the_manual_shows_what_debug_really_says():

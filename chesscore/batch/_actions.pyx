@@ -3,10 +3,12 @@
 from libc.string cimport memset
 
 from chesscore._bitboard cimport Position
+from chesscore._bits cimport NULL_MOVE
 from chesscore._board.baseboard cimport position_copy
-from chesscore._board.board cimport Board
+from chesscore._board.board cimport Board, playable, require_standard_rules
+from chesscore._position cimport is_safe
 from chesscore._values.arguments cimport as_color
-from chesscore._values.move cimport fields_of, shared_move
+from chesscore._values.move cimport fields_of, shared_move, spoken
 
 from chesscore._values.errors import IllegalMoveError
 
@@ -41,8 +43,21 @@ fill_geometry()
 
 
 def move_to_index(move, turn):
-    """The action for a move by the side `turn`. Raises ValueError if no piece moves that way."""
+    """The action for a move. `turn` is the board that it is played on, or only the side to move.
+
+    A board takes castling as two king steps or as king takes rook, and raises IllegalMoveError
+    unless the move is legal. A side takes the squares as they are, so there e1h1 is a rook's move,
+    and raises ValueError if no piece moves that way.
+    """
     cdef MoveCode fields = fields_of(move)
+    cdef Position position
+    if isinstance(turn, Board):
+        require_standard_rules(turn)
+        position = position_copy(turn)
+        fields = playable(&position, fields)
+        if fields == NO_MOVE or fields == NULL_MOVE or not is_safe(&position, fields):
+            raise IllegalMoveError(f"{move!r} is not legal in {turn.fen()}")
+        return action_of(spoken(fields, (<Board>turn).is_chess960), position.turn)
     cdef int action = -1 if fields == NO_MOVE else action_of(fields, as_color(turn))
     if action < 0:
         raise ValueError(f"{move!r} has no action index")
@@ -51,6 +66,7 @@ def move_to_index(move, turn):
 
 def index_to_move(long long index, Board board not None):
     """The move for an action. Raises IllegalMoveError unless it is legal on the board."""
+    require_standard_rules(board)
     cdef Position position = position_copy(board)
     cdef MoveCode move = move_of(&position, index, board.is_chess960)
     if move == NO_MOVE:

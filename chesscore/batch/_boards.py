@@ -108,11 +108,11 @@ class Boards:
         encoding: str | None = None,
         where: Filter = None,
         threads: int = 1,
+        pieces: str | None = None,
     ) -> Self:
         """The position before every main-line move of a file, all in memory."""
-        options: dict[str, Any] = {"encoding": encoding, "where": where, "threads": threads}
-        chunks = cls.chunks_from_pgn(path_or_stream, sys.maxsize, **options)
-        return next(chunks, cls._of(chunk_of([], 0, 0, [])))
+        games = read_mainlines(path_or_stream, encoding, where, threads, pieces)
+        return next(cls._chunks(games, sys.maxsize), cls._of(chunk_of([], 0, 0, [])))
 
     @classmethod
     def chunks_from_pgn(
@@ -123,9 +123,11 @@ class Boards:
         encoding: str | None = None,
         where: Filter = None,
         threads: int = 1,
+        pieces: str | None = None,
     ) -> Iterator[Self]:
         """`from_pgn` in constant memory: `chunk_size` positions at a time, and then the rest."""
-        return cls._chunks(read_mainlines(path_or_stream, encoding, where, threads), chunk_size)
+        games = read_mainlines(path_or_stream, encoding, where, threads, pieces)
+        return cls._chunks(games, chunk_size)
 
     @classmethod
     def _chunks(cls, source: Iterable[Mainlines], size: int) -> Iterator[Self]:

@@ -13,10 +13,11 @@ from numpy.typing import DTypeLike, NDArray
 from chesscore._io.files import NOTES, StrPath
 from chesscore._machine.threads import check_thread_count
 from chesscore.batch._boards import Boards, concatenate, encoder_for
-from chesscore.batch._files import load
+from chesscore.batch._files import arrays_in, load
 from chesscore.batch._games import UNFINISHED
 from chesscore.batch._slices import spread
 from chesscore.pgn._filters import Filter, Selection
+from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._reader.mainlines import Mainlines
 from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._sources import read_blocks, work_through
@@ -34,7 +35,7 @@ class Batch(NamedTuple):
 def _files_in(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     files: list[Path] = []
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        found = sorted(path.glob("positions-*.npz")) if path.is_dir() else [path]
+        found = arrays_in(path) if path.is_dir() else [path]
         if not found:
             raise ValueError(f"{path} holds no arrays from `chesscore pgn --arrays`")
         found[0].stat()
@@ -69,12 +70,14 @@ def _swap(buffer: Boards, places: NDArray[np.int64], chunk: Boards) -> None:
 class Loader:
     """Streams shuffled batches from PGN files, or from files and folders of arrays.
 
-    Each loop over it gives every position once, in an order that `seed` and `epoch` decide, and
-    adds one to `epoch`. Positions are shuffled through a buffer of `buffer_size`. Loaders with the
-    same files and `shards` split the games between them, by `shard`, which counts from 0.
+    Each loop over it gives every position of every finished game once, in an order that `seed` and
+    `epoch` decide, and adds one to `epoch`. Positions are shuffled through a buffer of
+    `buffer_size`. Loaders with the same files and `shards` split the games between them, by
+    `shard`, which counts from 0.
 
-    `layout`, `dtype` and `relative` are as in :meth:`Boards.planes`. With `relative`, results are
-    for the mover and not for White. `where` and `encoding` are for PGN.
+    Planes, actions and results are all from the mover's side. Without `relative`, results are for
+    White, and so are the planes of the ``chesscore`` layout. `layout` and `dtype` are as in
+    :meth:`Boards.planes`. `where`, `encoding` and `pieces` are for PGN.
     """
 
     def __init__(
@@ -84,7 +87,7 @@ class Loader:
         *,
         layout: str = "chesscore",
         dtype: DTypeLike | None = None,
-        relative: bool = False,
+        relative: bool = True,
         buffer_size: int = 262_144,
         seed: int = 0,
         shard: int = 0,
@@ -92,6 +95,7 @@ class Loader:
         where: Filter = None,
         encoding: str | None = None,
         threads: int = 1,
+        pieces: str | None = None,
     ) -> None:
         for name, size in ("batch_size", batch_size), ("buffer_size", buffer_size):
             if operator.index(size) < 1:
@@ -103,10 +107,12 @@ class Loader:
         if where and self._array_files:
             raise ValueError(f"where is for PGN, and cannot choose among {self._array_files[0]}")
         Selection(where)
+        translator(pieces)
         encoder_for(layout, dtype, relative)
         self._layout, self._dtype, self._relative = layout, dtype, relative
         self._batch_size, self._buffer_size, self._seed = batch_size, buffer_size, seed
         self._shard, self._shards, self._where, self._encoding = shard, shards, where, encoding
+        self._pieces = pieces
         self.epoch = 0
 
     def _from_arrays(self, file: Path) -> Iterator[Boards]:
@@ -119,12 +125,19 @@ class Loader:
             yield load(file)
 
     def _from_pgn(self, file: Path, size: int) -> Iterator[Boards]:
+        def blocks() -> Iterator[Block]:
+            games = 0
+            for block in read_blocks(file, self._encoding, pieces=self._pieces):
+                games += len(block)
+                yield block
+            if not games:
+                raise ValueError(f"{file} holds no game")
+
         def share(block: Block, chosen: Sequence[int]) -> Mainlines:
             mine = (self._shard - block.games_before) % self._shards
             return Mainlines(block, [index for index in chosen if index % self._shards == mine])
 
-        blocks = read_blocks(file, self._encoding)
-        games = work_through(share, blocks, Selection(self._where), self._threads)
+        games = work_through(share, blocks(), Selection(self._where), self._threads)
         for chunk in Boards._chunks(games, size):
             for error in chunk.errors:
                 NOTES.warning("left out %s", error)
@@ -132,14 +145,19 @@ class Loader:
 
     def _read(self, rng: np.random.Generator, size: int) -> Iterator[Boards]:
         for file in map(self._files.__getitem__, rng.permutation(len(self._files))):
-            is_arrays = file.suffix.lower() == ".npz"
+            is_arrays, unlabelled = file.suffix.lower() == ".npz", 0
             for boards in self._from_arrays(file) if is_arrays else self._from_pgn(file, size):
                 if boards.actions is None or boards.results is None:
                     raise ValueError(f"{file} has no actions or no results")
                 boards.games = boards.ratings = None  # no batch shows them
                 if self._layout == "chesscore":
                     boards._store.forget_games()
-                yield boards
+                labelled = (boards.results != UNFINISHED) & (boards.actions >= 0)
+                unlabelled += len(boards) - int(labelled.sum())
+                yield boards if labelled.all() else boards[labelled]
+            if unlabelled:
+                message = "left out %s positions of %s: those of unfinished games, and null moves"
+                NOTES.warning(message, f"{unlabelled:,}", file)
 
     def _shuffled(self, rng: np.random.Generator) -> Iterator[Boards]:
         """Each newcomer takes the place of a position that is drawn from the buffer."""
@@ -161,7 +179,7 @@ class Loader:
         if self._layout == "leela":
             actions = boards.to_leela(actions)
         if self._relative:
-            results = np.where(boards.turns() | (results == UNFINISHED), results, -results)
+            results = np.where(boards.turns(), results, -results)
         planes = boards.planes(
             layout=self._layout, dtype=self._dtype, relative=self._relative, threads=threads
         )

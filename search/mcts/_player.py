@@ -35,7 +35,7 @@ class Player:
         name: str = "MCTS",
         layout: str = "chesscore",
         dtype: DTypeLike = np.float32,
-        relative: bool = False,
+        relative: bool = True,
         c_puct: float = 1.25,
         leaves: int = 8,
         noise: float = 0.0,

@@ -161,7 +161,7 @@ def search(
     *,
     layout: str = "chesscore",
     dtype: DTypeLike = np.float32,
-    relative: bool = False,
+    relative: bool = True,
     c_puct: float = 1.25,
     leaves: int = 1,
     noise: float = 0.0,
@@ -175,7 +175,8 @@ def search(
 
     ``evaluate(planes, masks)`` gets the arrays of :meth:`Boards.planes` and `legal_mask` for up to
     `leaves` positions from each board. It returns logits of the masks' shape, and a value from -1
-    to 1 for each mover. Mates and draws are scored exactly, and never shown to it.
+    to 1. All four are from the mover's side, as a :class:`Loader` gives them; without `relative`,
+    the planes alone are from White's. Mates and draws are scored exactly, and never shown to it.
 
     `noise` is the share of each root's priors that is Dirichlet noise. With a `temperature`, the
     action is drawn in proportion to ``visits ** (1 / temperature)``; a mate that was found is

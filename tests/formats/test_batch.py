@@ -53,6 +53,17 @@ def test_masks_equal_legal_moves():
         assert {action: batch.index_to_move(action, board) for action in actions} == actions
 
 
+def test_a_board_gives_either_spelling_of_castling_its_action():
+    for board in positions(2, 3) + [Board("r3k2r/8/8/8/8/8/8/R3K2R " + s + " KQkq") for s in "wb"]:
+        for move in board.legal_moves:
+            action = batch.move_to_index(move, board.turn)
+            for spelling in move, Move.from_uci(board.uci(move, chess960=True)):
+                assert batch.move_to_index(spelling, board) == action
+    for uci in "e1h1", "e2e5", "0000", "N@e4":
+        with pytest.raises(chesscore.IllegalMoveError):
+            batch.move_to_index(Move.from_uci(uci), Board())
+
+
 def test_only_masked_actions_decode():
     board = Board(KIWIPETE)
     for action in set(range(-3, 4680)) - set(

@@ -156,11 +156,12 @@ def rows_of(batches):
 @pytest.mark.parametrize(("source", "shards"), [(0, 1), (0, 3), (1, 2), (1, 7)])
 def test_a_loader_gives_each_position_once(files, source, shards):
     boards = Boards.from_pgn(files[0])
+    boards = boards[boards.results != batch.UNFINISHED]
     everything = (
         boards.planes(layout="alphazero"),
         boards.legal_mask(),
         boards.actions,
-        boards.results,
+        np.where(boards.turns(), boards.results, -boards.results),
     )
     options = {"layout": "alphazero", "buffer_size": 100, "shards": shards}
     loaders = [batch.Loader(files[source], 64, shard=n, **options) for n in range(shards)]
@@ -173,8 +174,40 @@ def test_a_loader_gives_each_position_once(files, source, shards):
 
 
 def test_a_loader_can_take_the_movers_view_and_leelas_indices(files):
-    [one] = batch.Loader(files[0], 10_000, layout="leela", relative=True, where="Result=1-0")
+    [one] = batch.Loader(files[0], 10_000, layout="leela", where="Result=1-0")
     assert one.masks[np.arange(len(one.actions)), one.actions].all()
     assert np.array_equal(one.results, 1 - 2 * one.planes[:, 108, 0, 0].astype(int))
     with pytest.raises(ValueError, match="where is for PGN"):
         batch.Loader(files[1], where="Result=1-0")
+
+
+def test_a_loader_shows_both_colours_the_same_lesson(tmp_path):
+    black = '[FEN "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1"]\n\n1... e5 0-1'
+    (path := tmp_path / "two.pgn").write_text(f"1. e4 1-0\n\n{black}")
+    [(planes, masks, actions, results)] = batch.Loader(path)
+    assert np.array_equal(planes[0, :12], planes[1, :12]) and np.array_equal(*masks)
+    assert (actions.tolist(), results.tolist()) == ([2421, 2421], [1, 1])
+    [for_white] = batch.Loader(path, relative=False)
+    assert sorted(for_white.results) == [-1, 1]
+
+
+def test_a_loader_hands_out_no_false_label(tmp_path, caplog):
+    (path := tmp_path / "some.pgn").write_text("1. e4 e5 *\n\n1. d4 -- 2. c4 1-0")
+    [one] = batch.Loader(path)
+    assert one.results.tolist() == [1, 1] and one.actions.min() >= 0
+    assert "left out 3 positions of" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["", "\n\n", "Just a title\n"])
+def test_a_loader_refuses_a_file_without_games(tmp_path, text):
+    (path := tmp_path / "none.pgn").write_text(text)
+    with pytest.raises(ValueError, match=r"none\.pgn holds no game"):
+        list(batch.Loader(path))
+
+
+def test_national_piece_letters_reach_batches_and_loaders(tmp_path):
+    (path := tmp_path / "german.pgn").write_text("1. Sf3 d5 2. Tg1 Lg4 1-0")
+    expected = Boards.from_pgn(io.StringIO("1. Nf3 d5 2. Rg1 Bg4 1-0")).actions.tolist()
+    assert Boards.from_pgn(path, pieces="KDTLS").actions.tolist() == expected
+    [one] = batch.Loader(path, pieces="KDTLS")
+    assert sorted(one.actions) == sorted(expected)

@@ -118,3 +118,35 @@ def test_the_environment_under_gymnasiums_wrappers():
     env.reset(seed=1)
     for _ in range(3):
         assert env.step(env.action_space.sample())[0].shape == (4, 112, 8, 8)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("layout", ["chesscore", "pettingzoo"])
+def test_one_game_passes_gymnasiums_own_check(layout):
+    needs("gymnasium")
+    import gymnasium
+    from gymnasium.utils.env_checker import check_env
+
+    env = gymnasium.make("chesscore.gym:chesscore/Chess-v0", layout=layout, render_mode="ansi")
+    check_env(env.unwrapped)
+    env.reset()
+    assert env.render() == str(Board())
+    with pytest.raises(ValueError, match="render_mode must be"):
+        type(env.unwrapped)(render_mode="human")
+
+
+@pytest.mark.unsanitized
+def test_long_games_are_truncated_as_gymnasium_does_it():
+    needs("gymnasium")
+    import gymnasium
+
+    options, runs = {"render_mode": None, "max_episode_steps": 3}, []
+    for mode in "vector_entry_point", "sync":
+        env = gymnasium.make_vec("chesscore.gym:chesscore/Chess-v0", 2, mode, **options)
+        info, steps = env.reset()[1], []
+        for _ in range(8):
+            *step, info = env.step(info["action_mask"].argmax(1))
+            steps.append([part.tolist() for part in step])
+        runs.append(steps)
+    assert runs[0] == runs[1]
+    assert [truncated[0] for *_, truncated in runs[0]] == [False, False, True, False] * 2

@@ -36,7 +36,9 @@ class Node:
         if not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
             boards = Boards.from_boards([board])
             masks = boards.legal_mask()
-            logits, values = evaluate(boards.planes(layout=layout, dtype=np.float32), masks)
+            logits, values = evaluate(
+                boards.planes(layout=layout, dtype=np.float32, relative=True), masks
+            )
             actions = masks[0].nonzero()[0]
             weights = np.exp(np.float64(logits[0, actions]) - logits[0, actions].max())
             priors = dict(zip(actions, np.float32(weights / weights.sum()).tolist(), strict=True))
