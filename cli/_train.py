@@ -15,12 +15,29 @@ from chesscore.search.training._train import DECAY, RATE
 
 @click.command("train", context_settings={"show_default": True})
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the network.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="FILE",
+    callback=_options.holding("a network"),
+    help="Where to write the network.",
+)
 @click.option("--width", type=int, metavar="N", help="Neurons for each side.  [default: 128]")
 @click.option("--king-buckets", type=int, metavar="N", help="1, 4, 8 or 32.  [default: 1]")
 @click.option("--epochs", default=10, metavar="N", help="Passes over the data.")
-@click.option("--rate", default=RATE, metavar="X", help="The highest learning rate.")
-@click.option("--decay", default=DECAY, metavar="X", help="How fast weights fade in an epoch.")
+@click.option(
+    "--rate",
+    type=float,
+    metavar="X",
+    help=f"The highest learning rate.  [default: {RATE}; with --start, found by trial]",
+)
+@click.option(
+    "--decay",
+    type=float,
+    metavar="X",
+    help=f"How fast weights fade in an epoch.  [default: {DECAY:g}; with --start, 0]",
+)
 @click.option("--lookahead", default=LOOKAHEAD, metavar="X", help="Weight of the next ply's value.")
 @click.option("--result-share", default=RESULT_SHARE, metavar="X", help="Weight of the result.")
 @click.option("--start", metavar="FILE", help="A network to go on from; 'network' is the built-in.")
@@ -52,6 +69,11 @@ def command(
     if as_json:
         speed = {"positions_per_second": done.positions_per_second}
         print_json({"file": output, **speed, "rounds": [vars(one) for one in done.rounds]})
+    elif not any(one.kept for one in done.rounds):
+        click.echo(
+            f"Wrote {output}, which has learnt nothing: every round raised the held-out loss of "
+            f"{done.rounds[0].validation_loss:.5f}. It needs more or better games."
+        )
     else:
         click.echo(
             f"Wrote {output}. The held-out loss went from {done.rounds[0].validation_loss:.5f} "

@@ -15,6 +15,7 @@ from chesscore.search import Weights, training
 @click.option("--positions", default=1_000_000, show_default=True, metavar="N", help="At most.")
 @click.option("--iterations", default=100, show_default=True, metavar="N", help="At most.")
 @_options.encoding_option
+@_options.pieces_option
 @_options.force_option
 @_options.json_option
 def command(
@@ -25,6 +26,7 @@ def command(
     iterations: int,
     force: bool,
     encoding: str | None,
+    pieces: str | None,
     as_json: bool,
 ) -> None:
     """Fit the classical evaluation to self-play data or PGN games."""
@@ -37,6 +39,7 @@ def command(
             positions=positions,
             iterations=iterations,
             encoding=encoding,
+            pieces=pieces,
             progress=progress,
         )
     tuning.weights.save(output, overwrite=force)

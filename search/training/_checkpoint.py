@@ -1,6 +1,7 @@
 """The state of an unfinished training run: an .npz of `state` and a JSON `summary`.
 
-Format 2 adds king buckets to the job, and their shared rows to the state.
+Format 2 adds king buckets to the job, and their shared rows to the state. Format 3 adds the digest
+of each data file to the job, and to each round of the history whether it was kept.
 """
 
 import json
@@ -16,7 +17,8 @@ from chesscore.search._network.network_file import ONE_BUCKET
 from chesscore.search.training._model import Model
 
 FORMAT = "chesscore checkpoint"
-VERSION = 2
+VERSION = 3
+DATA_FILE = "data file "  # and its number
 
 
 def save_checkpoint(path: Path, job: dict[str, Any], model: Model, history: list[Any]) -> None:
@@ -39,14 +41,14 @@ def load_checkpoint(path: Path, job: dict[str, Any], model: Model) -> list[Any]:
     saved_job.setdefault("decay", 1.0)
     saved_job.setdefault("king_buckets", list(ONE_BUCKET))
     for name, ours in job.items():
+        if version < 3 and name.startswith(DATA_FILE):
+            continue
         if (theirs := saved_job.get(name)) != ours:
+            how = "had other content" if name.startswith(DATA_FILE) else f"is {theirs}, not {ours}"
             raise ValueError(
-                f"{path} is the checkpoint of another run: its {name} is {theirs}, not {ours}; "
+                f"{path} is the checkpoint of another run: its {name} {how}; "
                 "pass overwrite=True or --force to start again"
             )
-    for target, saved in zip(model.state, state, strict=True):
-        target[:] = saved
-    model.combine()
-    model.steps = summary["steps"]
+    model.restore(state, summary["steps"])
     history: list[Any] = summary["history"]
     return history

@@ -76,6 +76,13 @@ class Model:
             np.add(learnt.rows, learnt.shared, out=rows)
             rows.clip(-_LARGEST_INPUT, _LARGEST_INPUT, out=rows)
 
+    def restore(self, state: Floats, steps: int) -> None:
+        """From a stacked copy of `state`."""
+        for target, saved in zip(self.state, state, strict=True):
+            target[:] = saved
+        self.steps = steps
+        self.combine()
+
     def randomise(self, rng: np.random.Generator) -> None:
         parts = self._parts(self.state[0])
         common = parts.shared if self._buckets > 1 else parts.rows[0]
@@ -88,8 +95,9 @@ class Model:
     def copy_from(self, network: Network) -> None:
         """It may be narrower: the other neurons keep their inputs, and at first have no say."""
         ours, theirs, width = self._parts(self.state[0]), _unquantised(network), network.width
-        first_squares = [self.king_buckets.index(bucket) for bucket in range(self._buckets)]
-        rows = theirs.rows[[network.king_buckets[square] for square in first_squares]]
+        pairs = set(zip(self.king_buckets, network.king_buckets, strict=True))
+        merged = [[old for new, old in pairs if new == bucket] for bucket in range(self._buckets)]
+        rows = np.stack([theirs.rows[sorted(olds)].mean(axis=0) for olds in merged])
         if self._buckets > 1:
             ours.shared[:, :width] = rows.mean(axis=0)
             rows -= ours.shared[:, :width]

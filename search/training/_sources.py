@@ -89,8 +89,8 @@ class Blocks:
         return Examples(records, targets_for(records, path, first, *self._blend))[: self.size]
 
 
-def _game_records(path: StrPath, encoding: str | None) -> Iterator[bytes]:
-    for mainlines in read_mainlines(path, encoding, None, 1):
+def _game_records(path: StrPath, encoding: str | None, pieces: str | None) -> Iterator[bytes]:
+    for mainlines in read_mainlines(path, encoding, None, 1, pieces):
         for reason in reasons(mainlines):
             NOTES.warning("skipped %s", reason)
         for number, result in enumerate(as_arrays(mainlines)[2].tolist()):
@@ -102,9 +102,9 @@ def _game_records(path: StrPath, encoding: str | None) -> Iterator[bytes]:
                 board.push(move)
 
 
-def from_pgn(path: StrPath, most: int, encoding: str | None) -> Examples:
+def from_pgn(path: StrPath, most: int, encoding: str | None, pieces: str | None) -> Examples:
     """The first quiet positions of finished games, each labelled with its game's result."""
-    raw = b"".join(itertools.islice(_game_records(path, encoding), most))
+    raw = b"".join(itertools.islice(_game_records(path, encoding, pieces), most))
     if not raw:
         raise ValueError(f"{path} is neither chesscore training data nor PGN with finished games")
     records = np.frombuffer(raw, RECORD).copy()

@@ -13,11 +13,12 @@ import numpy as np
 from chesscore._io.files import StrPath
 from chesscore._io.plots import plotting
 from chesscore._io.writing import refuse_existing, refuse_overlap
+from chesscore._jobs.fingerprint import digest_of
 from chesscore._jobs.running import Progress
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._evaluate import fingerprint
 from chesscore.search._network.network_file import ONE_BUCKET, Network
-from chesscore.search.training._checkpoint import load_checkpoint, save_checkpoint
+from chesscore.search.training._checkpoint import DATA_FILE, load_checkpoint, save_checkpoint
 from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE, Paths, as_paths
 from chesscore.search.training._model import Model
 from chesscore.search.training._sources import Blocks, Examples
@@ -40,16 +41,22 @@ _DECAY_POSITIONS = 1_000_000  # a shorter epoch decays less
 _MOST_DECAY = 10
 _WARM_UP = 0.02
 _LAST_RATE = 0.01  # of the first
+_NOISE = 0.005  # a round is undone if it leaves the held-out loss this share above its lowest
+_RATE_DROP = 3  # after such a round
 
 
 @dataclasses.dataclass(frozen=True)
 class Round:
-    """Training since the last checkpoint. Losses are mean squared errors in expected score."""
+    """Training since the last checkpoint. Losses are mean squared errors in expected score.
+
+    A round that is not `kept` was undone, and has the `validation_loss` of the one before.
+    """
 
     positions: int
     seconds: float
     loss: float
     validation_loss: float
+    kept: bool = True
 
 
 @dataclasses.dataclass(frozen=True)
@@ -97,8 +104,8 @@ def train(
     width: int | None = None,
     king_buckets: int | Iterable[int] | None = None,
     epochs: int = 10,
-    rate: float = RATE,
-    decay: float = DECAY,
+    rate: float | None = None,
+    decay: float | None = None,
     lookahead: float = LOOKAHEAD,
     result_share: float = RESULT_SHARE,
     start: Network | None = None,
@@ -113,15 +120,23 @@ def train(
     bucket. `king_buckets` is 1, 4, 8 or 32, or a bucket for each square as :class:`Network` takes
     them. A network to start from can be made wider, or given other buckets. A position's
     target blends its score with those that follow, keeping `lookahead` for each ply, and then takes
-    `result_share` from the game's result. `decay` is how fast weights fade, in an epoch; 0 keeps
-    what `start` knows. The same call resumes an interrupted run from `path` plus ``.checkpoint``;
-    `overwrite` discards only another run's checkpoint.
+    `result_share` from the game's result. The same call resumes an interrupted run from `path` plus
+    ``.checkpoint``; `overwrite` discards only another run's checkpoint.
+
+    From random weights, the highest learning `rate` is 0.005, and weights fade by a `decay` of 1 in
+    an epoch. From `start` they do not fade; and unless a `rate` is given, it begins lower the less
+    data there is, and a round that raises the held-out loss is undone and lowers it.
 
     Raises ValueError for a file that it cannot use, and FileExistsError unless `overwrite`.
     """
     if start and width is not None and width < start.width:
         raise ValueError(f"width is {width}, but the network to start from has {start.width}")
-    if operator.index(epochs) < 1 or not 0 < rate <= 1 or operator.index(seed) < 0:
+    if decay is None:
+        decay = 0.0 if start else DECAY
+    if rate is None and not start:
+        rate = RATE
+    is_rate_sound = rate is None or 0 < rate <= 1
+    if operator.index(epochs) < 1 or not is_rate_sound or operator.index(seed) < 0:
         raise ValueError("epochs must be at least 1, rate from 0 to 1, and seed at least 0")
     if not 0 <= decay <= _MOST_DECAY:
         raise ValueError(f"decay must be from 0 to {_MOST_DECAY}, not {decay}")
@@ -134,6 +149,7 @@ def train(
     refuse_existing(path, overwrite)
     blocks = Blocks(data, lookahead, result_share)
     job = {
+        **{f"{DATA_FILE}{number}": digest_of(one) for number, one in enumerate(data, 1)},
         "positions": blocks.counts,
         "data": blocks.fingerprint(),
         "width": width,
@@ -151,15 +167,15 @@ def train(
         model.randomise(np.random.default_rng(seed))
         if start:
             model.copy_from(start)
+        course = _Course(blocks, model, epochs, rate, decay, seed, progress)
         try:
             if checkpoint.exists():
                 rounds = [Round(*fields) for fields in load_checkpoint(checkpoint, job, model)]
         except ValueError:
             if not overwrite:
                 raise
-        course = _Course(blocks, model, epochs, rate, decay, seed, progress)
         while len(rounds) < course.round_count:
-            rounds.append(course.run_round(len(rounds)))
+            rounds.append(course.run_round(rounds))
             save_checkpoint(checkpoint, job, model, [dataclasses.astuple(one) for one in rounds])
     network = model.quantised()
     network.save(path, overwrite=overwrite)
@@ -169,12 +185,15 @@ def train(
 
 @dataclasses.dataclass
 class _Course:
-    """The order in which the data is learnt, which depends only on the seed."""
+    """The order in which the data is learnt, which depends only on the seed, and the pace.
+
+    Without a `rate`, each round is on trial, so that a trained network cannot get worse.
+    """
 
     blocks: Blocks
     model: Model
     epochs: int
-    rate: float
+    rate: float | None
     decay: float
     seed: int
     progress: Progress | None
@@ -186,8 +205,10 @@ class _Course:
         wanted = max(_USUAL_BATCH, positions // _PLENTY_OF_BATCHES)
         self._batch = max(16, min(wanted, _LARGEST_BATCH, positions // _FEWEST_BATCHES))
         self._decay = self.decay * self._batch / max(positions, _DECAY_POSITIONS)
+        self._trial_rate = RATE * min(1, math.sqrt(positions / _ROUND_POSITIONS))
         self._total = self.epochs * positions
         self._held_out = self.blocks.read(self.blocks.held_out)
+        self._first_loss = self._validation_loss()
 
     def _examples(self, number: int) -> Examples:
         epoch, part = divmod(number, self._rounds_per_epoch)
@@ -195,16 +216,35 @@ class _Course:
         examples = self.blocks.read(order[part :: self._rounds_per_epoch])
         return examples.shuffled(np.random.default_rng([self.seed, epoch, part + 1]))
 
-    def run_round(self, number: int) -> Round:
-        started, error = time.perf_counter(), 0.0
-        examples = self._examples(number)
+    def _validation_loss(self) -> float:
+        return self.model.error(self._held_out) / len(self._held_out)
+
+    def _learn(self, number: int, rate: float) -> tuple[int, float]:
+        """The round's number of positions, and its loss."""
+        examples, error = self._examples(number), 0.0
         for first in range(0, len(examples), self._batch):
-            share_done = (number + first / len(examples)) / self.round_count
+            share_of_round = first / len(examples)
+            share_done = (number + share_of_round) / self.round_count
+            # A round on trial is judged at its end, so it has to come to rest by then.
+            pace = _rate(share_done if self.rate else share_of_round)
             batch = examples[first : first + self._batch]
-            pace = _rate(share_done)
-            error += self.model.step(batch, pace * self.rate, pace * self._decay)
+            error += self.model.step(batch, pace * rate, pace * self._decay)
             if self.progress:
                 self.progress(round(share_done * self._total), self._total)
-        validation_loss = self.model.error(self._held_out) / len(self._held_out)
-        seconds = time.perf_counter() - started
-        return Round(len(examples), seconds, error / len(examples), validation_loss)
+        return len(examples), error / len(examples)
+
+    def run_round(self, earlier: list[Round]) -> Round:
+        started, model = time.perf_counter(), self.model
+        if self.rate:
+            positions, loss = self._learn(len(earlier), self.rate)
+            validation_loss, kept = self._validation_loss(), True
+        else:
+            losses = [self._first_loss, *(one.validation_loss for one in earlier)]
+            state, steps = np.stack(model.state), model.steps
+            rate = self._trial_rate * _RATE_DROP ** -sum(not one.kept for one in earlier)
+            positions, loss = self._learn(len(earlier), rate)
+            validation_loss = self._validation_loss()
+            if not (kept := validation_loss <= (1 + _NOISE) * min(losses)):
+                model.restore(state, steps)
+                validation_loss = losses[-1]
+        return Round(positions, time.perf_counter() - started, loss, validation_loss, kept)

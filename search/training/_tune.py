@@ -72,11 +72,11 @@ class _Features:
         return float(total), self.counts.T @ (slopes[:, None] * self.blends)
 
 
-def _read(path: StrPath, most: int, encoding: str | None) -> Examples:
+def _read(path: StrPath, most: int, encoding: str | None, pieces: str | None) -> Examples:
     with open(path, "rb") as file:
         start = file.read(HEADER_SIZE)
     if not DATA_FILE.opens(start) and not NETWORK_FILE.opens(start):
-        return from_pgn(path, most, encoding)
+        return from_pgn(path, most, encoding, pieces)
     blocks = Blocks([path], _LOOKAHEAD, _RESULT_SHARE)
     numbers = np.concatenate([blocks.held_out, blocks.training])
     return blocks.read(numbers[: -(-most // blocks.size)])[:most]
@@ -100,6 +100,7 @@ def tune(
     positions: int = 1_000_000,
     iterations: int = 100,
     encoding: str | None = None,
+    pieces: str | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
     """Fits every classical weight to self-play data or PGN files. Needs the ``tune`` extra.
@@ -113,7 +114,8 @@ def tune(
         raise ValueError(f"iterations must be at least 1, not {iterations}")
     check_enough(operator.index(positions))
     paths, start = as_paths(data), start or Weights.load()
-    examples = Examples.join(_read(path, -(-positions // len(paths)), encoding) for path in paths)
+    share = -(-positions // len(paths))
+    examples = Examples.join(_read(path, share, encoding, pieces) for path in paths)
     check_enough(len(examples))
     split = round(_HELD_OUT_SHARE * len(examples))
     held_out = _Features(examples[:split], start._evaluator)

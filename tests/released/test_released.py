@@ -18,6 +18,8 @@ NOT_PICKLED = """
 """.split()
 # Their constructors took objects of a private class, so no program could call them.
 MADE_FROM_PRIVATE_PARTS = {"chesscore.engine.SimpleEngine", "chesscore.engine.SimpleAnalysisResult"}
+# CHANGELOG.md gives the upgrade step.
+NEW_DEFAULTS = {"chesscore.search.training.train": ["rate has another default"]}
 
 
 def breaks(old, new):
@@ -49,7 +51,7 @@ def test_everything_released_is_still_offered():
         and name not in MADE_FROM_PRIVATE_PARTS
         and (reasons := list(breaks(old, offered[name] or [])))
     }
-    assert broken == {}
+    assert broken == NEW_DEFAULTS
 
 
 @pytest.mark.parametrize(

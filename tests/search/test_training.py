@@ -177,15 +177,6 @@ def test_force_with_a_named_journal_resumes_or_starts_again(tmp_path, spoil):
     assert played == ([] if spoil is Path.touch else [(25, 25)])
 
 
-def test_a_format_1_self_play_journal_resumes(tmp_path):
-    path, played = shutil.copy(SAMPLE, tmp_path), []
-    shutil.copy(SAMPLES / "selfplay-format-1.journal", f"{path}.journal")
-    settings = {"nodes": 30, "evaluate": SAMPLES / "toy-format-1.net"}
-    training.selfplay(path, 50, progress=lambda *at: played.append(at), **settings)
-    assert played == [(50, 50)]
-    assert training.read_data(path)[:300].tobytes() == training.read_data(SAMPLE).tobytes()
-
-
 @pytest.mark.parametrize("king_buckets", [1, 4])
 def test_training_resumes_to_the_same_network(tmp_path, king_buckets):
     settings = {"width": 32, "epochs": 4, "king_buckets": king_buckets}
@@ -217,7 +208,9 @@ def test_forced_training_resumes_only_its_own_checkpoint(tmp_path, relabelled, r
     assert seen[0] == resumed_at
 
 
-@pytest.mark.parametrize(("version", "king_buckets"), [(1, None), (2, [0] * 8 + [1] * 24)])
+@pytest.mark.parametrize(
+    ("version", "king_buckets"), [(1, None), (2, [0] * 8 + [1] * 24), (3, None)]
+)
 def test_a_stored_checkpoint_resumes(tmp_path, version, king_buckets):
     shutil.copy(SAMPLES / f"training-format-{version}.checkpoint", tmp_path / "a.net.checkpoint")
     settings = {"width": 32, "epochs": 2, "rate": 0.003, "lookahead": 0.8, "result_share": 0.1}
@@ -271,6 +264,52 @@ def test_a_network_that_is_grown_starts_with_the_same_scores_and_learns(tmp_path
         assert search.evaluate(board, same) == search.evaluate(board, small)
     first, *_, last = training.train(SAMPLE, tmp_path / "b.net", epochs=3, **shape).rounds
     assert last.loss < first.loss
+
+
+def loss_of(network, examples):
+    model = Model(network.width, network.king_buckets, 1, None)
+    model.copy_from(network)
+    return model.error(examples)
+
+
+def test_going_on_from_a_network_keeps_what_it_knew(tmp_path):
+    start, other = search.Network.load(), tmp_path / "other.data"
+    training.selfplay(other, 8, nodes=100, seed=5)
+    unseen = Blocks([other], 0, 0).read(np.arange(40))
+    kept, forgetful = (
+        training.train(SAMPLE, tmp_path / name, start=start, epochs=1, rate=rate).network
+        for name, rate in [("a.net", None), ("b.net", 0.005)]
+    )
+    assert loss_of(kept, unseen) < 1.05 * loss_of(start, unseen) < loss_of(forgetful, unseen) / 2
+
+
+def test_rounds_on_trial_learn_and_resume(tmp_path):
+    settings = {"start": search.Network.load(SAMPLES / "toy-format-2.net"), "epochs": 4}
+    rounds = training.train(SAMPLE, tmp_path / "whole.net", **settings).rounds
+    assert rounds[-1].loss < rounds[0].loss
+    with pytest.raises(Interrupted):
+        training.train(SAMPLE, tmp_path / "b.net", progress=interrupt_at(0.6), **settings)
+    training.train(SAMPLE, tmp_path / "b.net", **settings)
+    assert (tmp_path / "b.net").read_bytes() == (tmp_path / "whole.net").read_bytes()
+
+
+def test_a_round_that_does_harm_is_undone(tmp_path, monkeypatch):
+    monkeypatch.setattr(training._train, "RATE", 1000)
+    start = search.Network.load(SAMPLES / "toy-format-1.net")
+    done = training.train(SAMPLE, tmp_path / "a.net", start=start, epochs=1)
+    assert not done.rounds[0].kept and done.network._weights == start._weights
+
+
+def test_a_checkpoint_knows_every_record(tmp_path):
+    data, settings = shutil.copyfile(SAMPLE, tmp_path / "a.data"), {"width": 32, "epochs": 2}
+    with pytest.raises(Interrupted):
+        training.train(data, tmp_path / "a.net", progress=interrupt_at(0.6), **settings)
+    blocks = Blocks([data], 0, 0)
+    np.memmap(data, training.RECORD, "r+", offset=32)["score"][
+        blocks.training[0] * blocks.size
+    ] += 1
+    with pytest.raises(ValueError, match="its data file 1 had other content"):
+        training.train(data, tmp_path / "a.net", **settings)
 
 
 def test_weights_fade_only_with_decay(tmp_path):
