@@ -33,6 +33,8 @@ from chesscore._values.piece import Piece as Piece
 from chesscore._values.python_tables import *
 from chesscore._values.squareset import SquareSet as SquareSet
 
+_SUBMODULES = "batch engine gym perft pgn polyglot search svg syzygy tables variant".split()
+
 if _typing.TYPE_CHECKING:
     from chesscore import batch as batch
     from chesscore import engine as engine
@@ -49,7 +51,7 @@ else:
 
     def __getattr__(name):
         """Loads a submodule on first use."""
-        if name in "batch engine gym perft pgn polyglot search svg syzygy tables variant".split():
+        if name in _SUBMODULES:
             return _importlib.import_module(f"chesscore.{name}")
         raise AttributeError(f"module 'chesscore' has no attribute {name!r}")
 

@@ -1,5 +1,6 @@
 """Makes the name ``chess`` mean chesscore. Only the stand-in package imports this."""
 
+import importlib
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
@@ -10,25 +11,28 @@ from chesscore._board import private_helpers
 from chesscore._moved import Aliases
 
 API_VERSION = "2.1.0"  # the python-chess release whose behaviour chesscore follows
-OUR_SUBMODULES = {"engine", "pgn", "polyglot", "svg", "syzygy", "variant"}
 
 
 class SubmoduleFinder(Aliases):
     """Answers ``import chess.name`` with our module, or else the user's python-chess's."""
 
     def __init__(self, has_python_chess: bool) -> None:
-        super().__init__({f"chess.{name}": f"chesscore.{name}" for name in OUR_SUBMODULES})
+        super().__init__({})
         self._has_python_chess = has_python_chess
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        spec = super().find_spec(name, path)
-        if not spec and name.startswith("chess.") and not self._has_python_chess:
+        package, _, rest = name.partition(".")
+        if package != "chess" or not rest:
+            return None
+        if rest.partition(".")[0] in chesscore._SUBMODULES:
+            self._targets[name] = f"chesscore.{rest}"
+        elif not self._has_python_chess:
             raise ModuleNotFoundError(
                 f"chesscore has no {name}, and python-chess, from which it would be loaded, "
                 "is not installed: pip install --ignore-installed chess",
                 name=f"python-chess's {name}",  # `from chess import x` hides errors named chess.x
             )
-        return spec
+        return super().find_spec(name, path)
 
 
 def _find_python_chess(stand_in: str) -> list[str]:
@@ -37,12 +41,19 @@ def _find_python_chess(stand_in: str) -> list[str]:
     return list(spec.submodule_search_locations or []) if spec and spec.origin else []
 
 
+def _submodule(name: str) -> ModuleType:
+    """Loads one on first use, as chesscore itself does."""
+    if name not in chesscore._SUBMODULES:
+        raise AttributeError(f"module 'chess' has no attribute {name!r}")
+    return importlib.import_module(f"chess.{name}")
+
+
 def become_chess(package: ModuleType) -> None:
     """Fills the stand-in ``chess`` package with chesscore's own objects."""
     names = vars(package)
     for name, value in vars(chesscore).items():
         if name in private_helpers.__all__ or not (name[0] == "_" or isinstance(value, ModuleType)):
             names[name] = value
-    names["__version__"] = API_VERSION
+    names["__version__"], names["__getattr__"] = API_VERSION, _submodule
     names["__path__"] = _find_python_chess(names["__file__"])
     sys.meta_path.insert(0, SubmoduleFinder(bool(names["__path__"])))

@@ -52,10 +52,11 @@ _CURVES = {
     "sf18": _Curve("material", None, 4000,
         (-72.32565836, 185.93832038, -144.58862193, 416.44950446),
         (83.86794042, -136.06112997, 69.98820887, 47.62901433)),
-    # Only the ratio of spread to midpoint matters here. It is fitted to python-chess's results.
+    # Only the ratio of spread to midpoint matters here. Each rounded result of python-chess's
+    # bounds that ratio, and these are the cubics that keep farthest inside all the bounds.
     "sf19": _Curve("material", None, 4000,
-        (0, 0, 0, 400),
-        (48.7359148, -82.17067525, 49.69844962, 63.41020469)),
+        (-134.616764, 347.79654, -316.10572, 400),
+        (6.583546, 12.540892, -26.952641, 67.028352)),
 }
 # fmt: on
 _CURVES["sf"] = _CURVES["sf19"]

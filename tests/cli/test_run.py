@@ -1,6 +1,8 @@
+import io
 import multiprocessing
 import os
 import pickle
+import random
 import subprocess
 import sys
 import sysconfig
@@ -8,6 +10,9 @@ import venv
 from pathlib import Path
 
 import chess
+import chess.engine
+import chess.pgn
+import chess.variant
 import pytest
 from support import IS_WINDOWS, installed_script, run_command, run_python
 
@@ -90,6 +95,52 @@ print(board.san_stack(), board.pop(), board == chess.Board(), rest, chess.__vers
 """
     result = run_script(tmp_path, source, tmp_path / "old")
     assert result.stdout == f"['e4'] e2e4 True {saved[1:]} {_alias.API_VERSION}\n", result.stderr
+
+
+def test_python_chess_pickles_of_games_scores_and_variants_load(tmp_path):
+    game = chess.pgn.read_game(io.StringIO('[Mine "x"]\n\n{a} 1. e4 $1 {b} ({c} 1. d4) e5 *'))
+    score = chess.engine.PovScore(chess.engine.Cp(3), False)
+    saved = [game, game.end(), game.headers, score, score.wdl(), chess.engine.Mate(-2)]
+    boards = [kind() for kind in chess.variant.VARIANTS]
+    for board in boards:
+        rng, board.note = random.Random(1), "mine"
+        while len(board.move_stack) < 60 and (moves := list(board.legal_moves)):
+            board.push(rng.choice(moves))
+    (tmp_path / "old").write_bytes(pickle.dumps((saved, boards)))
+    source = """
+import pickle, sys
+saved, boards = pickle.load(open(sys.argv[1], "rb"))
+print(*saved, saved[1].board().fen(), sep="\\n")
+for board in boards:
+    while board.move_stack:
+        print(board.fen(), board.pop(), board.note)
+"""
+    (tmp_path / "program.py").write_text(source)
+    command = [sys.executable, tmp_path / "program.py", tmp_path / "old"]
+    result = run_command("run", *command[1:])
+    assert result.stdout == subprocess.check_output(command, text=True), result.stderr
+
+
+def test_every_module_of_ours_answers_under_the_name_chess():
+    code = """
+import chess, chesscore
+assert chess.perft is chesscore.perft
+import chess.search.matches
+from chess.search import matches
+assert matches is chess.search.matches is chesscore.search.matches and not hasattr(chess, "other")
+"""
+    assert run_command("run", "-c", code).stderr == ""
+
+
+def test_another_python_keeps_its_own_chess(tmp_path):
+    venv.create(tmp_path)
+    packages, scripts = (
+        Path(sysconfig.get_path(name, vars={"base": tmp_path})) for name in ("purelib", "scripts")
+    )
+    (packages / "chess.py").write_text("print('its own')")
+    command = [str(scripts / "python"), "-c", "import chess"]
+    result = run_command("run", "-c", f"import subprocess; subprocess.run({command})")
+    assert result.stdout == "its own\n", result.stderr
 
 
 IS_OURS = "import chess, chesscore; print(chess.Board is chesscore.Board)"
