@@ -54,6 +54,9 @@ cdef inline int take_decimal(Text* text, double* value) noexcept nogil:
 cdef inline bint take_spaces(Text* text) noexcept nogil:
     cdef const char* start = text.start
     cdef const char* beyond
+    if text.end - start > 1 and start[0] == c" " and c" " < start[1] < 127:
+        text.start += 1
+        return True
     while text.start < text.end and not c" " < text.start[0] < 127:
         beyond = text.start + 1
         if rarely(text.start[0] != c" " and text.start[0] != c"\n"):
@@ -77,7 +80,7 @@ cdef inline bint find_command(Text* text, const char* name) noexcept nogil:
         if not bracket:
             break
         text.start = bracket + 1
-        if take_spaced(text, c"%") and text.end - text.start > length:
+        if take_spaced(text, c"%") and text.end - text.start > length and text.start[0] == name[0]:
             if not memcmp(text.start, name, length):
                 text.start += length
                 if take_spaces(text):

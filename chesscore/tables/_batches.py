@@ -13,7 +13,7 @@ from chesscore.tables._rows import Rows
 from chesscore.tables._schema import MOVE_TYPES, Column, Table, pa
 
 _GAME_ROW = ("game_row", "")
-REPEATED_BYTES = 16 << 20  # of the games' values in one batch of moves
+REPEATED_BYTES = 8 << 20  # of the games' values in one batch of moves
 
 
 class Batches(NamedTuple):

@@ -90,7 +90,7 @@ cdef inline int put_clock(Column* column, const Note* first, const Note* end) ex
 
 cdef inline int put_evaluation(Column* column, const Note* first, const Note* end) except -1 nogil:
     cdef const Note* note = end
-    cdef Evaluation found
+    cdef Evaluation found = Evaluation(False, 0, 0)
     cdef bint is_mentioned = False
     cdef Text comment
     while note > first:

@@ -1,5 +1,6 @@
 """The rows that a Block's games give, as Arrow's buffers, computed without the GIL."""
 
+cimport chesscore._machine.inlining
 cimport cython
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int64_t

@@ -2,8 +2,11 @@
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
 
-from chesscore.pgn._reader.lexer cimport Text, equals
+from chesscore.pgn._reader.lexer cimport Text, equals, length_of
 from chesscore.pgn._reader.tag_values cimport KNOWN, UNKNOWN, Range, Reading, read_value
+
+cdef enum:
+    LONGEST_TAG = 4 << 20  # Parquet's writer holds a dozen copies of a value
 
 
 cdef int days_since_1970(int date) noexcept nogil:
@@ -21,7 +24,7 @@ cdef int put_tag(Column* column, Text text) except -1 nogil:
     if content == TEXT_TAG:
         if not text.start or equals(text, b"?"):
             return put_null(column, 0)
-        return put_text(column, text)
+        return put_bad_value(column, 0) if length_of(text) > LONGEST_TAG else put_text(column, text)
     cdef Reading reading = read_value(column.scale, text, &value)
     if reading != KNOWN:
         return put_null(column, size) if reading == UNKNOWN else put_bad_value(column, size)

@@ -81,6 +81,14 @@ def test_unusable_letters_are_refused(pieces):
         tables.games(io.StringIO(GERMAN), pieces=pieces)
 
 
+def test_the_command_writes_english(tmp_path, chesscore_command):
+    source, out = tmp_path / "in.pgn", tmp_path / "out.pgn"
+    source.write_text(GERMAN)
+    assert "--pieces" in chesscore_command("pgn", source).out
+    assert chesscore_command("pgn", source, "--pieces", "KDTLS", "--games", out).status == 0
+    assert read(out.read_text(), None).end().board().san_stack() == ENGLISH
+
+
 def test_annotate_writes_english_and_copies_a_bad_game_as_it_was(tmp_path, chesscore_command):
     source, out = tmp_path / "in.pgn", tmp_path / "out.pgn"
     source.write_text("1. Sf3 *\n\n1. Sf3 Sf3 *\n")

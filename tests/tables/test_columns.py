@@ -208,6 +208,11 @@ def test_a_long_tag_makes_batches_shorter_and_not_larger(monkeypatch):
     ]
 
 
+def test_a_tag_beyond_the_limit_is_null_and_counted(caplog):
+    assert rows(tables.games, f'[White "{"x" * 5_000_000}"]\n\n1. e4 *', "White") == [None]
+    assert "null: 1 in White" in caplog.text
+
+
 def test_bad_arguments_are_refused_before_reading(tmp_path):
     unread = io.StringIO("1. e4 *")
     with pytest.raises(ValueError, match="no column 'clock'; choose from game, year, result"):

@@ -261,6 +261,8 @@ cdef class Splitter:
             raise ValueError(f"{self.source}, line {self.lines_before + 1}: {TOO_LONG}")
         self.pending = rest.start[:end - rest.start]
         self.games_before += block.count
+        if not block.count:  # threads draw blocks ahead, and each would hold a long game's start
+            block.data = b""
         return block
 
     def salvage(self):
