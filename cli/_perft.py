@@ -1,14 +1,18 @@
 """``chesscore perft``"""
 
+import contextlib
 import time
+from typing import Any
 
 import click
 
-from chesscore import Board, perft
+from chesscore import Board, Move, perft
 from chesscore.cli import _options
+from chesscore.cli._device import device_option, prepare
 from chesscore.cli._output import job_progress, print_json, print_table, rate
+from chesscore.perft._devices import card_number
 
-_DEEP = 7  # from this depth on, a count with a table is a job with a progress bar
+_DEEP = 7  # from this depth on, a count has a progress bar, and one with a table is a job
 
 
 def _print_stats(board: Board, depth: int, threads: int, as_json: bool) -> None:
@@ -28,6 +32,7 @@ def _print_stats(board: Board, depth: int, threads: int, as_json: bool) -> None:
 @click.option("--stats", is_flag=True, help="Count captures, checks and so on at each depth.")
 @_options.threads_option
 @click.option("--hash", "hash_mb", default=0, metavar="MB", help="Count transpositions once.")
+@device_option
 @_options.journal_option
 @_options.scheduler_option
 @_options.chess960_option
@@ -41,6 +46,7 @@ def command(
     stats: bool,
     threads: int,
     hash_mb: int,
+    device: str,
     journal: str | None,
     scheduler: str | None,
     chess960: bool,
@@ -53,40 +59,50 @@ def command(
     """
     board = _options.set_up_board(fen, moves, chess960, variant)
     is_job = journal is not None or scheduler is not None
+    on_card = card_number(device) is not None
     if stats:
-        if divide or hash_mb or is_job:
-            raise ValueError("--stats does not go with --divide, --hash, --journal or --scheduler")
+        if divide or hash_mb or is_job or on_card:
+            raise ValueError(
+                "--stats does not go with --divide, --hash, --journal, --scheduler or a card"
+            )
         _print_stats(board, depth, threads, as_json)
         return
     is_standard = type(board) is Board
-    kernel = perft.default_kernel() if is_standard else board.uci_variant
-    started = time.perf_counter()
-    if depth and (is_job or (hash_mb and depth >= _DEEP and is_standard)):
-        with job_progress("Counting") as progress:
-            counts = perft.deep_divide(
-                board,
-                depth,
-                threads=threads,
-                hash_mb=hash_mb,
-                journal=journal,
-                scheduler=scheduler,
-                progress=progress,
-            )
-        nodes = sum(counts.values())
-    elif divide:
-        counts = perft.divide(board, depth, threads=threads, hash_mb=hash_mb)
-        nodes = sum(counts.values())
+    if on_card and scheduler is not None:  # this machine needs no card
+        kernel, counted_by = "cuda", "the workers' cards"
+    elif is_standard:
+        kernel, counted_by = prepare(device)
     else:
-        counts, nodes = {}, perft.count(board, depth, threads=threads, hash_mb=hash_mb)
+        kernel, counted_by = str(board.uci_variant), f"{board.uci_variant} kernel"
+    options: dict[str, Any] = {"threads": threads, "hash_mb": hash_mb, "device": device}
+    with contextlib.ExitStack() as shown:
+        if depth >= _DEEP or is_job:
+            options["progress"] = shown.enter_context(job_progress("Counting"))
+        started = time.perf_counter()
+        if depth and (is_job or (hash_mb and depth >= _DEEP and is_standard)):
+            counts = perft.deep_divide(
+                board, depth, journal=journal, scheduler=scheduler, **options
+            )
+        elif divide:
+            counts = perft.divide(board, depth, **options)
+        else:
+            counts = {Move.null(): perft.count(board, depth, **options)}
+        seconds = time.perf_counter() - started
+    nodes = sum(counts.values())
     by_move = dict(sorted((move.uci(), leaves) for move, leaves in counts.items() if divide))
-    seconds = time.perf_counter() - started
 
     if as_json:
         settings = {"fen": board.fen(), "depth": depth, "threads": threads, "hash_mb": hash_mb}
-        result = {"nodes": nodes, "seconds": seconds, "kernel": kernel, **settings}
+        result = {
+            "nodes": nodes,
+            "seconds": seconds,
+            "kernel": kernel,
+            "device": device,
+            **settings,
+        }
         print_json({**result, "divide": by_move} if divide else result)
         return
     for move, leaves in by_move.items():
         click.echo(f"{move}: {leaves}")
     click.echo(f"Nodes: {nodes}")
-    click.echo(f"{seconds:.3f} s, {rate(nodes, seconds)} leaves a second, {kernel} kernel")
+    click.echo(f"{seconds:.3f} s, {rate(nodes, seconds)} leaves a second, {counted_by}")

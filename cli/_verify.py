@@ -2,14 +2,15 @@
 
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import click
 from rich.text import Text
 
-from chesscore import Board, perft
+from chesscore import perft
 from chesscore.cli import _options
+from chesscore.cli._device import device_option, prepare
 from chesscore.cli._output import print_json, print_table, progress_bar, rate
 from chesscore.perft._debugging._debug import open_subject
 
@@ -38,7 +39,9 @@ class Totals:
 
 
 def _run(
-    suites: dict[str, list[perft.Case]], max_nodes: int | None, counter: Callable[[Board, int], int]
+    suites: dict[str, list[perft.Case]],
+    max_nodes: int | None,
+    verify: Callable[..., Iterator[perft.Check]],
 ) -> dict[str, list[perft.Check]]:
     work = 0
     for source, cases in suites.items():
@@ -51,8 +54,9 @@ def _run(
     with progress_bar() as progress:
         task = progress.add_task("Verifying", total=work)
         for source, cases in suites.items():
-            for case in cases:
-                for check in perft.verify(case, max_nodes=max_nodes, counter=counter):
+            # The built-in positions are timed one by one, since each shows its speed.
+            for some in [[case] for case in cases] if source == BUILT_IN else [cases]:
+                for check in verify(some, max_nodes=max_nodes):
                     results[source].append(check)
                     progress.advance(task, check.expected)
     return results
@@ -87,6 +91,7 @@ def _print_files(results: dict[str, list[perft.Check]]) -> None:
 @_options.protocol_option
 @click.option("--timeout", default=600.0, show_default=True, metavar="SECONDS", help="For a count.")
 @_options.threads_option
+@device_option
 @_options.encoding_option
 @_options.variant_option
 @_options.json_option
@@ -97,21 +102,28 @@ def command(
     protocol: str | None,
     timeout: float,
     threads: int,
+    device: str,
     encoding: str | None,
     variant: str | None,
     as_json: bool,
 ) -> int:
     """Check perft counts: the built-in suite, or EPD or .perft files."""
-    kernel = perft.default_kernel()
+    if engine is not None and (threads, device) != (1, "cpu"):
+        raise ValueError("--engine does not go with --threads or --device")
+    kernel, counted_by = prepare(device)
     read = functools.partial(perft.read_suite, encoding=encoding, variant=variant)
     suites = {file: read(file) for file in files} or {BUILT_IN: read()}
     if engine is None:
-        results = _run(suites, max_nodes, functools.partial(perft.count, threads=threads))
+        results = _run(
+            suites, max_nodes, functools.partial(perft.verify, threads=threads, device=device)
+        )
     else:
         with open_subject(engine, protocol, timeout) as subject:
             if not files and not subject.knows_chess960:
                 suites = {BUILT_IN: [case for case in suites[BUILT_IN] if not case.chess960]}
-            results = _run(suites, max_nodes, subject.count)
+            results = _run(
+                suites, max_nodes, functools.partial(perft.verify, counter=subject.count)
+            )
     total = Totals.of([check for checks in results.values() for check in checks])
     skipped = sum(len(case.counts) for cases in suites.values() for case in cases) - total.checked
     mismatches = [
@@ -129,7 +141,7 @@ def command(
     ]
     if as_json:
         summary = {"ok": not mismatches, **vars(total), "skipped": skipped, "kernel": kernel}
-        summary |= {} if engine is None else {"engine": engine}
+        summary |= {"device": device} if engine is None else {"engine": engine}
         print_json({**summary, "mismatches": mismatches})
         return 1 if mismatches else 0
 
@@ -146,6 +158,6 @@ def command(
         f"{verdict} {total.checked:,} counts {'are wrong' if mismatches else 'match'}"
         + (f" ({skipped:,} larger ones skipped)" if skipped else "")
         + f": {rate(total.nodes, total.seconds)} leaves a second, "
-        + (f"{kernel} kernel." if engine is None else f"by {engine}.")
+        + (f"{counted_by}." if engine is None else f"by {engine}.")
     )
     return 1 if mismatches else 0

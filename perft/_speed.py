@@ -1,14 +1,17 @@
-"""Positions a second on this processor, by each meaning of "position"."""
+"""Positions a second on this processor or a card, by each meaning of "position"."""
 
+import functools
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from chesscore import Board
 from chesscore.perft._count import count
+from chesscore.perft._devices import card_number
 from chesscore.perft._suite import read_suite
 
 STANDARD_POSITIONS = 6  # the first cases of the built-in suite
+_CARD_PLIES = 2  # a card goes this much deeper
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,20 @@ def _time(counter: Callable[[Board, int], int], runs: list[tuple[Board, int]]) -
     return leaves, time.perf_counter() - started
 
 
-def measure() -> list[Figure]:
-    """Times the six standard positions on one thread with no hash table."""
-    deep = _deepest(800_000_000)
-    leaves, seconds = _time(count, deep)
-    parents = sum(count(board, depth - 1) for board, depth in deep)
-    return [
+def measure(device: str = "cpu") -> list[Figure]:
+    """Times the six standard positions with no hash table, on one thread or on a card."""
+    on_card = card_number(device) is not None
+    deep = [(board, depth + _CARD_PLIES * on_card) for board, depth in _deepest(800_000_000)]
+    counter = functools.partial(count, device=device)
+    parents = sum(counter(board, depth - 1) for board, depth in deep)
+    leaves, seconds = _time(counter, deep)
+    reuse = (
+        "the replies to all of a position's quiet moves are summed from that position's own"
+        if on_card
+        else "after a quiet move, king moves, knight moves and slider rays are reused "
+        "from the parent"
+    )
+    figures = [
         Figure(
             "bulk-counted leaves",
             "perft as usually quoted: the last ply's moves are counted, not made",
@@ -62,12 +73,16 @@ def measure() -> list[Figure]:
             seconds,
         ),
         Figure(
-            "positions generated",
-            "the same run, counting the positions whose moves were counted; after a quiet move, "
-            "king moves, knight moves and slider rays are reused from the parent",
+            "positions counted" if on_card else "positions generated",
+            f"the same run, counting the positions whose moves were counted; {reuse}",
             parents,
             seconds,
         ),
+    ]
+    if on_card:
+        return figures
+    return [
+        *figures,
         Figure(
             "moves really made",
             "every leaf move is listed and made, with its Zobrist key",

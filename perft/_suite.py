@@ -1,9 +1,10 @@
 """Perft suites: positions with their known counts."""
 
+import collections
 import contextlib
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,15 @@ from chesscore._board.intake import board_from_fen
 from chesscore._io.files import StrPath
 from chesscore._io.lines import numbered_lines
 from chesscore._io.position_files import split_epd
-from chesscore.perft._count import check_depth, count
+from chesscore.perft._count import check_depth, count, count_each
+from chesscore.perft._devices import card_number
 from chesscore.perft._suite_blocks import SuiteBlock, read_blocks
 from chesscore.variant import find_variant
 
 BUILT_IN_SUITE = Path(__file__).with_name("standard.epd")
+
+_BATCH_LEAVES = 10**9  # for each thread: about a second's work, so that checks keep coming
+_CARD_SPEED = 500  # in threads
 
 _DEPTH_OPCODE = re.compile(r"d\d+\b", re.IGNORECASE)
 _COUNT = re.compile(r"d(\d+)\s+(\d{1,30}|\d{1,3}(?:,\d{3}){1,9})", re.IGNORECASE)
@@ -132,12 +137,55 @@ def read_suite(
     return cases
 
 
+def _batches(wanted: list[tuple[Case, int]], most_leaves: int) -> Iterator[list[tuple[Case, int]]]:
+    batch: list[tuple[Case, int]] = []
+    leaves = 0
+    for case, depth in wanted:
+        batch.append((case, depth))
+        if (leaves := leaves + case.counts[depth]) >= most_leaves:
+            yield batch
+            batch, leaves = [], 0
+    yield batch
+
+
 def verify(
-    case: Case, *, max_nodes: int | None = None, counter: Callable[[Board, int], int] = count
+    case: Case | Iterable[Case],
+    *,
+    max_nodes: int | None = None,
+    counter: Callable[[Board, int], int] = count,
+    threads: int = 1,
+    device: str = "cpu",
 ) -> Iterator[Check]:
-    """Runs `counter` at each depth of a case whose expected count is at most `max_nodes`."""
-    for depth, expected in sorted(case.counts.items()):
-        if max_nodes is None or expected <= max_nodes:
+    """Checks one case or many, in order, at each depth whose count is at most `max_nodes`.
+
+    Positions are counted together by :func:`count_each`, and share its time by their leaves.
+    Another `counter` is called for one at a time.
+    """
+    if counter is not count and (threads, device) != (1, "cpu"):
+        raise ValueError("threads and a device are for chesscore's own counts, not another's")
+
+    def count_all(boards: list[Board], depth: int) -> list[int]:
+        if counter is count:
+            return count_each(boards, depth, threads=threads, device=device)
+        return [counter(board, depth) for board in boards]
+
+    wanted = [
+        (one, depth)
+        for one in ([case] if isinstance(case, Case) else case)
+        for depth, expected in sorted(one.counts.items())
+        if max_nodes is None or expected <= max_nodes
+    ]
+    most_leaves = _BATCH_LEAVES * (threads if card_number(device) is None else _CARD_SPEED)
+    for batch in _batches(wanted, most_leaves if counter is count else 0):
+        alike, checks = collections.defaultdict(list), {}
+        for place, (one, depth) in enumerate(batch):
+            alike[one.variant, depth].append((place, one))
+        for (_, depth), group in alike.items():
             started = time.perf_counter()
-            actual = counter(case.board(), depth)
-            yield Check(case, depth, expected, actual, time.perf_counter() - started)
+            found = count_all([one.board() for _, one in group], depth)
+            each_leaf = (time.perf_counter() - started) / (sum(found) + len(found))
+            for (place, one), actual in zip(group, found, strict=True):
+                checks[place] = Check(
+                    one, depth, one.counts[depth], actual, each_leaf * (actual + 1)
+                )
+        yield from (checks[place] for place in range(len(batch)))

@@ -219,6 +219,10 @@ cdef class Counter:
         """Makes every `work` return soon."""
         store_relaxed(&self.state, CANCELLED)
 
+    def share_done(self):
+        """The share of the boards that have been started."""
+        return min(1.0, load_relaxed(&self.next_root) / <double>(self.root_count + 1))
+
     def counts(self):
         """The count for each board, once every `work` has returned without a `stop`."""
         if self.state == OVERFLOWED:

@@ -83,11 +83,23 @@ def spreading(threads: int) -> Iterator[Spread]:
         yield functools.partial(_in_order, pool, 2 * threads)
 
 
-def run_together(jobs: Sequence[Callable[[], object]], stop: Callable[[], object]) -> None:
-    """Runs each job on a thread of its own. On any exception, calls `stop` and waits for them."""
+def run_together(
+    jobs: Sequence[Callable[[], object]],
+    stop: Callable[[], object],
+    meanwhile: Callable[[], object] = lambda: None,
+) -> None:
+    """Runs each job on a thread of its own. On any exception, calls `stop` and waits for them.
+
+    The calling thread runs `meanwhile` about ten times a second.
+    """
+
+    def capacity() -> int:
+        meanwhile()
+        return len(jobs)
+
     with ThreadPoolExecutor(len(jobs), thread_name_prefix="chesscore") as pool:
         try:
-            for _, future in finishing(pool.submit, jobs, lambda: len(jobs)):
+            for _, future in finishing(pool.submit, jobs, capacity):
                 future.result()
         except BaseException:
             stop()

@@ -149,7 +149,7 @@ def test_a_journal_saved_by_an_editor(journal):
     [
         (b'"depth": 5', b'"depth": 6', "another job: its depth is 6, not 5"),
         (b'"perft"', b'"match"', "another job: its kind is 'match'"),
-        (b'"version": 1', b'"version": 2', "journal of format 2"),
+        (b'"version": 1', b'"version": 3', "journal of format 3"),
         (b"{", b"Dear diary", "is not a chesscore journal"),
         (b'"result": [', b'"result": [1', "line 2: the entry is damaged"),
     ],

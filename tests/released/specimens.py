@@ -83,6 +83,7 @@ def newer_specimens():
     """Of the classes that the stored pickles predate."""
     yield from (syzygy.Tablebase(), syzygy.MissingTableError("why"))
     yield syzygy.RankedMove(chess.Move(1, 2), 2, 5)
+    yield perft.DeviceError("why")
     yield from (kind() for kind in chess.variant.VARIANTS[1:])
     yield chess.variant.CrazyhousePocket("qp")
     yield from (matches.Rating(10.0, 2.0), batch.Batch(*np.eye(4)))

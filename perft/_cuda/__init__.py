@@ -1,0 +1,1 @@
+"""Perft on an NVIDIA card, through CuPy."""
