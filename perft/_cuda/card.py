@@ -14,9 +14,9 @@ from chesscore.perft._devices import DeviceError
 
 OLDEST_CAPABILITY = (7, 5)
 BLOCK = 128  # threads
-OPTIONS = ("-std=c++17", f"-DBLOCK={BLOCK}", "-DRESIDENT=6")
+OPTIONS = ("-std=c++17", f"-DBLOCK={BLOCK}", "-DRESIDENT=5")
 
-_PARTS = "bits multipliers tables position rules survey quiet_moves last_plies tree".split()
+_PARTS = "bits multipliers tables position rules survey tolls quiet_moves last_plies tree".split()
 _TABLE_THREADS = 2 * 64 * 4096
 
 

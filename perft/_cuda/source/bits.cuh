@@ -9,7 +9,7 @@ typedef unsigned short u16;
 #define EACH(i, n) _Pragma("unroll") for (int i = 0; i < n; i++)
 #define EACH_SQUARE(square, set) \
     for (u64 left = set; left;) \
-        if (const int square = highest(left); left ^= bit(square), true)
+        if (const u32 square = highest(left); left ^= bit(square), true)
 
 constexpr u64 FILE_A = 0x0101010101010101, FILE_H = FILE_A << 7;
 constexpr u64 RANK_1 = 0xff, RANK_8 = RANK_1 << 56, ALL = ~0ULL;
@@ -21,10 +21,19 @@ INLINE u32 thread_index() { return blockIdx.x * BLOCK + threadIdx.x; }
 INLINE u64 bit(int square) { return 1ULL << square; }
 INLINE u32 tally(u64 set) { return __popcll(set); }
 INLINE bool several(u64 set) { return set & (set - 1); }
-INLINE int highest_in_half(u32 half) { return 31 - __clz(half); }
-INLINE int highest(u64 set) {
+INLINE u32 highest_in_half(u32 half) {
+#ifdef __CUDA_ARCH__
+    asm("bfind.u32 %0, %0;" : "+r"(half));  // the compiler does not cancel __clz's subtraction
+    return half;
+#else
+    return 31 - __builtin_clz(half);
+#endif
+}
+INLINE u32 highest(u64 set) {
     const u32 upper = set >> 32;
-    return highest_in_half(upper ? upper : (u32)set) + (upper ? 32 : 0);
+    u32 square = highest_in_half(upper ? upper : (u32)set);
+    if (upper) square += 32;
+    return square;
 }
 INLINE u32 flip_half(u32 half) { return __byte_perm(half, 0, 0x0123); }
 INLINE u64 flip(u64 set) { return (u64)flip_half(set) << 32 | flip_half(set >> 32); }

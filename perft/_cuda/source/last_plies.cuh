@@ -16,7 +16,8 @@ struct Pool {
         positions[0][lane] = {p.men[WHITE], p.men[BLACK]};
         positions[1][lane] = {p.pawns, p.knights};
         positions[2][lane] = {p.sliders[DIAGONAL], p.sliders[STRAIGHT]};
-        positions[3][lane] = {p.kings[WHITE] | (u64)p.kings[BLACK] << 32, p.rights | (u64)p.skipped << 32};
+        positions[3][lane] = {p.kings[WHITE] | (u64)p.kings[BLACK] << 32,
+                              p.rights | (u64)p.skipped << 32};
     }
 
     INLINE Position get(int lane) const {
@@ -34,7 +35,10 @@ struct Pool {
 };
 
 INLINE u32 sum_up_to(int lane, u32 value) {
-    EACH(i, 5) if (const u32 below = __shfl_up_sync(~0u, value, 1 << i); lane >= 1 << i) value += below;
+    EACH(i, 5) {
+        const u32 below = __shfl_up_sync(~0u, value, 1 << i);
+        if (lane >= 1 << i) value += below;
+    }
     return value;
 }
 

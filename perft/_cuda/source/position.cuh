@@ -8,7 +8,7 @@ struct alignas(16) Position {
     u32 skipped;     // the square to take en passant on, or 0
 };
 
-// A move is origin + 64 * target + 4096 * kind. Up to PAWN, a kind is the sets that the target joins.
+// A move is origin + 64 * target + 4096 * kind. Up to PAWN, a kind lists the target's sets.
 enum { KING, KNIGHT, BISHOP, ROOK = 4, QUEEN = 6, PAWN = 8, DOUBLE_PUSH, EN_PASSANT, CASTLING };
 
 INLINE u32 rights_of(const Position &p, int side) {

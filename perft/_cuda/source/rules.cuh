@@ -12,7 +12,8 @@ INLINE Castling open_castlings(const Position &p, int side, u64 occupied) {
     if (!rights_of(p, side)) return {};
     const Castling entry = CASTLINGS[p.kings[side] & 7][home_files(side, occupied)];
     const u32 rooks = entry.rooks & rights_of(p, side) * 0x0101;
-    return {(u16)rooks, (u16)(entry.walks & ((rooks & 0xff ? 0xff : 0) | (rooks >> 8 ? 0xff00 : 0)))};
+    const u32 wings = (rooks & 0xff ? 0xff : 0) | (rooks >> 8 ? 0xff00 : 0);
+    return {(u16)rooks, (u16)(entry.walks & wings)};
 }
 
 // In Chess960 the rook may be pinned, and castling would then uncover the king.
@@ -28,7 +29,7 @@ INLINE u64 leaping_checkers(const Position &p, int side) {
 }
 
 INLINE Limits find_limits(const Position &p, int side) {
-    const int king = p.kings[side];
+    const u32 king = p.kings[side];
     const u64 men = p.men[side], enemies = p.men[!side], occupied = men | enemies;
     const Surroundings &around = AROUND[king];
     const Castling open = open_castlings(p, side, occupied);
@@ -45,8 +46,9 @@ INLINE Limits find_limits(const Position &p, int side) {
             attacked |= attacks(kind, slider, without_king);
         EACH_SQUARE(sniper, sliders & around.lines[kind]) {
             const u64 between = BETWEEN[king][sniper], blockers = between & occupied;
-            if (!blockers) limits.targets &= between | bit(sniper);
-            else if (!several(blockers) && blockers & men) limits.pins[kind] |= between | bit(sniper);
+            const u64 line = between | bit(sniper);
+            if (!blockers) limits.targets &= line;
+            else if (!several(blockers) && blockers & men) limits.pins[kind] |= line;
         }
     }
     limits.steps = around.ring & ~(men | attacked);
@@ -55,12 +57,13 @@ INLINE Limits find_limits(const Position &p, int side) {
 }
 
 INLINE u64 en_passant_capturers(const Position &p, int side) {
-    const int king = p.kings[side];
+    const u32 king = p.kings[side];
     const u64 target = bit(p.skipped), victim = shift(target, -forward(side));
     if (leaping_checkers(p, side) & ~victim) return 0;
     u64 legal = beside(victim) & p.pawns & p.men[side];
-    EACH(kind, 2) if (const u64 snipers = p.sliders[kind] & p.men[!side] & AROUND[king].lines[kind]) {
-        EACH_SQUARE(pawn, legal) {
+    EACH(kind, 2) {
+        const u64 snipers = p.sliders[kind] & p.men[!side] & AROUND[king].lines[kind];
+        if (snipers) EACH_SQUARE(pawn, legal) {
             const u64 occupied = (p.men[WHITE] | p.men[BLACK]) ^ bit(pawn) ^ victim ^ target;
             if (snipers & attacks(kind, king, occupied)) legal ^= bit(pawn);
         }
@@ -85,15 +88,17 @@ INLINE u64 double_pushes(u64 pushes, u64 empty, int side) {
 }
 
 INLINE u32 count_pawn_moves(PawnSteps steps, u64 empty, u64 targets, int side) {
-    const u64 pushes = steps.ahead & empty;
-    const u64 west = (pushes | double_pushes(pushes, empty, side) | (steps.west & ~empty)) & targets;
+    const u64 singles = steps.ahead & empty, pushes = singles | double_pushes(singles, empty, side);
+    const u64 west = (pushes | (steps.west & ~empty)) & targets;
     const u64 east = steps.east & ~empty & targets;
-    return tally(west) + tally(east) + 3 * __popc(home_files(!side, west) | home_files(!side, east) << 8);
+    const u32 promotions = __popc(home_files(!side, west) | home_files(!side, east) << 8);
+    return tally(west) + tally(east) + 3 * promotions;
 }
 
-// Calls `take(square, allowed)` for each slider that may move, with the squares that its pin allows.
-template <class Take> INLINE void each_slider(u64 sliders, const u64 pins[2], int kind, Take take) {
-    EACH_SQUARE(slider, sliders & ~pins[!kind])
+// Calls `take(square, allowed)` for each slider that may move, with where its pin lets it go.
+template <class Take>
+INLINE void each_slider(const Position &p, const u64 pins[2], int side, int kind, Take take) {
+    EACH_SQUARE(slider, p.sliders[kind] & p.men[side] & ~pins[!kind])
         take(slider, pins[kind] & bit(slider) ? pins[kind] : ALL);
 }
 
@@ -105,11 +110,12 @@ INLINE u32 count_moves(const Position &p, int side) {
     const Limits limits = find_limits(p, side);
     const u64 men = p.men[side], occupied = men | p.men[!side], targets = limits.targets;
     u32 moves = tally(limits.steps) + __popc(limits.castlings);
-    moves += count_pawn_moves(pawn_steps(p.pawns & men, limits.pins, side), ~occupied, targets, side);
+    const PawnSteps steps = pawn_steps(p.pawns & men, limits.pins, side);
+    moves += count_pawn_moves(steps, ~occupied, targets, side);
     if (p.skipped) moves += tally(en_passant_capturers(p, side));
     EACH_SQUARE(knight, free_knights(p, limits.pins, side))
         moves += tally(AROUND[knight].jumps & targets);
-    EACH(kind, 2) each_slider(p.sliders[kind] & men, limits.pins, kind, [&](int slider, u64 allowed) {
+    EACH(kind, 2) each_slider(p, limits.pins, side, kind, [&](u32 slider, u64 allowed) {
         moves += tally(attacks(kind, slider, occupied) & allowed & targets);
     });
     return moves;
@@ -117,7 +123,7 @@ INLINE u32 count_moves(const Position &p, int side) {
 
 // Hands White's moves to `to`, a set at a time:
 //   piece(origin, kind, line, targets)  `line` is the kind of slide that the moves are
-//   pushes(step, targets)               pawn pushes that do not promote or allow en passant
+//   pawns(step, targets)                pawn moves that do not promote or allow en passant
 //   special(origin, step, kind, targets) all others; a pawn's origin is `step` behind its target
 enum { LEAP = 2, STEP };
 
@@ -128,7 +134,7 @@ template <class Lister> INLINE void list_moves(const Position &p, Lister &to) {
     to.special(p.kings[WHITE], 0, CASTLING, limits.castlings);
     EACH_SQUARE(knight, free_knights(p, limits.pins, WHITE))
         to.piece(knight, KNIGHT, LEAP, AROUND[knight].jumps & targets);
-    EACH(kind, 2) each_slider(p.sliders[kind] & men, limits.pins, kind, [&](int slider, u64 allowed) {
+    EACH(kind, 2) each_slider(p, limits.pins, WHITE, kind, [&](u32 slider, u64 allowed) {
         const int piece = p.sliders[!kind] & bit(slider) ? QUEEN : kind == DIAGONAL ? BISHOP : ROOK;
         to.piece(slider, piece, kind, attacks(kind, slider, ~empty) & allowed & targets);
     });
@@ -138,11 +144,11 @@ template <class Lister> INLINE void list_moves(const Position &p, Lister &to) {
     const u64 west = steps.west & ~empty & targets, east = steps.east & ~empty & targets;
     const u64 doubles = double_pushes(steps.ahead & empty, empty, WHITE) & targets;
     const u64 exposed = doubles & beside(p.pawns & p.men[BLACK]);
-    to.pushes(8, pushes & ~RANK_8);
-    to.pushes(16, doubles ^ exposed);
+    to.pawns(8, pushes & ~RANK_8);
+    to.pawns(16, doubles ^ exposed);
+    to.pawns(7, west & ~RANK_8);
+    to.pawns(9, east & ~RANK_8);
     to.special(0, 16, DOUBLE_PUSH, exposed);
-    to.special(0, 7, PAWN, west & ~RANK_8);
-    to.special(0, 9, PAWN, east & ~RANK_8);
     if ((pushes | west | east) & RANK_8) {
         _Pragma("unroll 1") for (int kind = KNIGHT; kind <= QUEEN; kind = (kind + 2) & ~1) {
             to.special(0, 7, kind, west & RANK_8);
@@ -167,6 +173,6 @@ template <class Take> struct OneByOne {
             take((step ? target * 65 - step : origin + target * 64) + (kind << 12));
         }
     }
-    INLINE void piece(int origin, int kind, int, u64 targets) { special(origin, 0, kind, targets); }
-    INLINE void pushes(int step, u64 targets) { special(0, step, PAWN, targets); }
+    INLINE void piece(u32 origin, int kind, int, u64 targets) { special(origin, 0, kind, targets); }
+    INLINE void pawns(int step, u64 targets) { special(0, step, PAWN, targets); }
 };

@@ -3,7 +3,8 @@
 
 constexpr int INDEX_BITS = 13;
 
-struct alignas(16) Slider { u64 blockers, multiplier; };
+// `axis` is the first of its two lines: the rising diagonal, or the file.
+struct alignas(16) Slider { u64 blockers, multiplier, axis, run_multiplier; };
 
 // For each square of a slider's moves, how many of its moves lie beyond, in three binary digits.
 struct alignas(32) Beyond { u64 digits[3]; };
@@ -28,17 +29,17 @@ __device__ Approaches APPROACHES[2][64];
 __device__ u64 BETWEEN[64][64];
 __device__ Castling CASTLINGS[8][256];  // by the king's file and the men on its rank
 
-INLINE u32 place_of(int square, u64 key, u64 multiplier) {
+INLINE u32 place_of(u32 square, u64 key, u64 multiplier) {
     return __funnelshift_l(key * multiplier >> 32, square, INDEX_BITS);
 }
 
-INLINE u64 &attacks(int kind, int square, u64 occupied) {
-    const Slider slider = SLIDERS[kind][square];
+INLINE u64 attacks(int kind, u32 square, u64 occupied) {
+    const Slider &slider = SLIDERS[kind][square];
     return ATTACKS[kind][place_of(square, occupied & slider.blockers, slider.multiplier)];
 }
 
-INLINE Beyond &beyond(int kind, int square, u64 moves) {
-    return BEYOND[kind][place_of(square, moves, RUN_MULTIPLIERS[64 * kind + square])];
+INLINE Beyond beyond(int kind, u32 square, u64 moves) {
+    return BEYOND[kind][place_of(square, moves, SLIDERS[kind][square].run_multiplier)];
 }
 
 INLINE u64 slide(int kind, u64 from, u64 empty) {
@@ -78,13 +79,14 @@ INLINE void fill_square(int square) {
 KERNEL void fill_tables(u64) {
     const u32 index = thread_index(), number = index & 4095;
     const int square = index >> 12 & 63, kind = index >> 18;
-    u64 blockers = 0, occupied = 0, moves = 0;
+    u64 blockers = 0, occupied = 0, moves = 0, axis = 0;
     Beyond counts = {};
     bool is_run = true;
     _Pragma("unroll 1") for (int way = 0; way < 4; way++) {
         const int step = step_of(kind, way), length = number >> 3 * way & 7;
         const u64 ray = fill(bit(square), ALL, step);
         blockers |= ray & stepped(ray, -step);
+        if (way < 2) axis |= ray;
         is_run &= length <= (int)tally(ray);
         u64 at = bit(square), passed = 0;
         for (int left = length; left-- && (at = stepped(at, step)); passed |= at) {
@@ -93,14 +95,16 @@ KERNEL void fill_tables(u64) {
         }
         moves |= passed;
     }
-    if (is_run) beyond(kind, square, moves) = counts;
+    const u64 run_multiplier = RUN_MULTIPLIERS[64 * kind + square];
+    if (is_run) BEYOND[kind][place_of(square, moves, run_multiplier)] = counts;
 
     u32 digits = number;
     EACH_SQUARE(blocker, blockers) occupied |= (u64)(digits & 1) << blocker, digits >>= 1;
     const u64 multiplier = BLOCKER_MULTIPLIERS[64 * kind + square];
     const u32 place = place_of(square, occupied, multiplier);
     if (!digits) ATTACKS[kind][place] = slide(kind, bit(square), ~occupied);
-    if (!number) SLIDERS[kind][square] = {blockers, multiplier};
+    if (!number) SLIDERS[kind][square] = {blockers, multiplier, axis, run_multiplier};
     if (index < 64) fill_square(index);
-    if (index < 8 * 256) CASTLINGS[index >> 8][index & 255] = castling_with(index >> 8, index & 255);
+    if (index < 8 * 256)
+        CASTLINGS[index >> 8][index & 255] = castling_with(index >> 8, index & 255);
 }

@@ -119,5 +119,6 @@ KERNEL void add_repeats(
     const u64 count = table[link.slot].count;
     u64 *total = counts + link.parent * words;
     if (count < TOO_LARGE) return add_word(total, count);
-    for (u32 i = 0; i < words; i++) add_word(total + i, child_counts[(count - TOO_LARGE) * words + i]);
+    child_counts += (count - TOO_LARGE) * words;
+    for (u32 i = 0; i < words; i++) add_word(total + i, child_counts[i]);
 }

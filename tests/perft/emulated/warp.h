@@ -18,7 +18,6 @@ static struct { unsigned x; } threadIdx, blockIdx;
 
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(uint64_t x) { return __builtin_popcountll(x); }
-inline int __clz(unsigned x) { return x ? __builtin_clz(x) : 32; }
 inline uint64_t __umul64hi(uint64_t a, uint64_t b) { return (unsigned __int128)a * b >> 64; }
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) {
     return ((uint64_t)high << 32 | low) << (by & 31) >> 32;
@@ -76,7 +75,8 @@ void call(void (*function)(Parameters...), std::index_sequence<place...>) {
 
 // Returns false for the wrong number of arguments.
 template <auto function, class... Parameters>
-bool launch(void (*)(Parameters...), bool as_warps, unsigned blocks, const uint64_t *words, size_t n) {
+bool launch(void (*)(Parameters...), bool as_warps, unsigned blocks,
+            const uint64_t *words, size_t n) {
     if (n != sizeof...(Parameters)) return false;
     arguments = words;
     kernel = [] { call(function, std::index_sequence_for<Parameters...>()); };
@@ -90,7 +90,9 @@ bool launch(void (*)(Parameters...), bool as_warps, unsigned blocks, const uint6
 }  // namespace emulation
 
 inline void __syncwarp() { emulation::meet(0); }
-inline unsigned __shfl_sync(unsigned, unsigned value, int lane) { return emulation::meet(value)[lane]; }
+inline unsigned __shfl_sync(unsigned, unsigned value, int lane) {
+    return emulation::meet(value)[lane];
+}
 inline unsigned __shfl_up_sync(unsigned, unsigned value, unsigned by) {
     const unsigned *values = emulation::meet(value), lane = threadIdx.x % emulation::LANES;
     return values[lane >= by ? lane - by : lane];
