@@ -10,4 +10,6 @@ ln -s "$root/launcher" "$tree/_chesscore_launcher"
 cd "$tree"
 mypy --strict --cache-dir "$root/.mypy_cache" -p chesscore
 mypy --strict --cache-dir "$root/.mypy_cache" "$root"/benchmarks/*.py
-python -P -m mypy.stubtest chesscore --allowlist "$root/tools/stubtest-allowlist.txt"
+# Only extensions have stubs that could disagree with them.
+mapfile -t extensions < <(find -L chesscore -name '*.pyi' | sed 's/\.pyi$//; s|/|.|g')
+python -P -m mypy.stubtest "${extensions[@]}" --allowlist "$root/tools/stubtest-allowlist.txt"
