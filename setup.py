@@ -5,6 +5,7 @@ every move. CHESSCORE_QUICK_BUILD=1 optimises little, for builds that are only t
 """
 
 import gc
+import hashlib
 import os
 import shutil
 import sys
@@ -138,6 +139,17 @@ def stage_declarations() -> None:
     declare_parameters(DECLARATIONS / "chesscore/search/_alphabeta/parameters.pxd")
 
 
+def record_sources() -> None:
+    """For jobs to tell one build from another, since the same source compiles differently."""
+    folders = PACKAGES.values()
+    kinds = (".pyx", ".pxd", ".pxi")
+    sources = {one for folder in folders for one in folder.rglob("*") if one.suffix in kinds}
+    digest = hashlib.sha256()
+    for source in [PARAMETERS, *sorted(sources, key=Path.as_posix)]:
+        digest.update(source.read_text("utf-8").encode())
+    Path("chesscore/compiled-from.txt").write_text(f"{digest.hexdigest()}\n")
+
+
 def translate() -> list[Extension]:
     """Each source as C, the largest first so that the cores finish compiling together."""
     sources = [
@@ -181,6 +193,7 @@ if __name__ == "__main__":
         sys.exit("chesscore needs gcc on PATH: install MinGW-w64, from MSYS2 or winlibs.com")
     gc.disable()  # Cython makes millions of objects and little garbage
     stage_declarations()
+    record_sources()
     setup(
         packages=list(PACKAGES),
         ext_modules=[build for module in translate() for build in builds_of(module)],

@@ -78,6 +78,7 @@ class _Session:
             Option("BookFile", ""),
             *([Option("Skill Level", MAX_LEVEL, 1, MAX_LEVEL)] if self.searcher else []),
             Option("SyzygyPath", ""),
+            Option("SyzygyProbeDepth", self.tablebase.depth, 1, 100),
             Option("SyzygyProbeLimit", self.tablebase.men, 0, TBPIECES),
             Option("Syzygy50MoveRule", self.tablebase.fifty_move_rule),
             *([Option("Player", "best", choices=PLAYERS)] if engine is None else []),
@@ -188,7 +189,8 @@ class _Session:
         if option.name == "SyzygyPath":
             self.open_tables(str(values["SyzygyPath"]))
         men, rule = int(values["SyzygyProbeLimit"]), bool(values["Syzygy50MoveRule"])
-        self.tablebase = TablebaseUse(self.tablebase.tables, men, rule)
+        depth = int(values["SyzygyProbeDepth"])
+        self.tablebase = TablebaseUse(self.tablebase.tables, men, rule, depth)
         if self.searcher:
             self.searcher._tablebase = self.tablebase
         self.values = values

@@ -92,6 +92,7 @@ def test_only_sides_that_use_chesscore_depend_on_its_build():
 def test_the_build_is_every_kind_of_file_that_a_wheel_has():
     names = fingerprint.build_files().keys()
     assert {"chesscore/search/_network/default.net", "chesscore/perft/standard.epd"} < names
+    assert "chesscore/compiled-from.txt" in names
     assert not [name for name in names if name.endswith((".so", ".pyd", ".pyc", ".pyx"))]
 
 

@@ -7,7 +7,7 @@ import threading
 import chess
 import chess.engine
 import pytest
-from support import ROOT, installed_script
+from support import ROOT, data_file, installed_script
 
 from chesscore import pgn, polyglot
 
@@ -180,6 +180,16 @@ def test_a_failing_evaluation_gets_its_reason_and_no_move():
         "go depth 3", engine=serving("serve_uci(Searcher(evaluate=lambda b: 1 / 0))")
     )
     assert lines == ["info string ZeroDivisionError: division by zero", "bestmove 0000"]
+
+
+def test_a_greater_syzygy_probe_depth_probes_less():
+    def hits(depth):
+        settings = {"Path": data_file("syzygy"), "ProbeLimit": 4, "ProbeDepth": depth}
+        options = [f"setoption name Syzygy{name} value {value}" for name, value in settings.items()]
+        words = transcript(*options, "position fen 4k3/3rp3/8/8/8/8/3R4/4K3 b", "go depth 6")[-2]
+        return int(words.partition(" tbhits ")[2].partition(" ")[0] or 0)
+
+    assert hits(1) > hits(100)
 
 
 def test_the_example_engine():
