@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import click
 
 from chesscore import Board, pgn, polyglot
+from chesscore._io.names import check_name
 from chesscore._io.writing import refuse_overlap
 from chesscore.cli import _options
 from chesscore.cli._game_files import blocks_with_progress
@@ -21,7 +22,6 @@ from chesscore.pgn._sources import work_through
     "--output",
     required=True,
     metavar="BOOK.bin",
-    callback=_options.holding("a Polyglot book"),
     help="The book to write.",
 )
 @click.option("--max-ply", default=20, show_default=True, help="Half-moves to take from each game.")
@@ -43,7 +43,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Build a Polyglot opening book from PGN files. Games with errors are named and skipped."""
-    refuse_overlap([output], files)
+    refuse_overlap([output], files)  # the graver mistake is named first
+    check_name(output, "a Polyglot book")
     counts = {"games": 0, "skipped": 0}
 
     def games() -> Iterator[pgn.Game]:
