@@ -21,7 +21,7 @@ class AnalysisResult:
         self.multipv: list[InfoDict] = [{}]
         self._stop = stop
         self._unread = collections.deque[InfoDict](maxlen=MAX_UNREAD)
-        self._outcome: BestMove | Exception | None = None
+        self._outcome: BestMove | BaseException | None = None
         self._has_news, self._is_over = asyncio.Event(), asyncio.Event()
 
     def post(self, info: InfoDict) -> None:
@@ -33,7 +33,7 @@ class AnalysisResult:
             self._unread.append(info)
             self._has_news.set()
 
-    def _end(self, outcome: BestMove | Exception) -> None:
+    def _end(self, outcome: BestMove | BaseException) -> None:
         self._outcome = self._outcome or outcome
         self._has_news.set()
         self._is_over.set()
@@ -65,7 +65,7 @@ class AnalysisResult:
         return self._outcome is None and self.empty()
 
     def _best(self) -> BestMove:
-        if isinstance(self._outcome, Exception):
+        if isinstance(self._outcome, BaseException):
             raise self._outcome
         assert self._outcome
         return self._outcome

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_CUT_SHORT = "another call to the engine cut this search short"
+
 
 class CommandState(enum.Enum):
     """How far a command has come."""
@@ -32,8 +34,6 @@ class BaseCommand(Generic[T]):
     Give the caller its answer through the future `result`, and call `set_finished` when the engine
     is free for the next command.
     """
-
-    _is_search = False  # a later command takes its result away
 
     def __init__(self, engine: Connection) -> None:
         self._engine = engine
@@ -81,6 +81,9 @@ class BaseCommand(Generic[T]):
     def _cue(self, cue: Cue) -> None:
         """Only a session's commands ask for alarms, or do anything about silence."""
 
+    def _cut_short(self) -> None:
+        """Called before `cancel` when the cause is another command."""
+
     def _fail(self, error: Exception) -> None:
         if not self.result.done():
             self.result.set_exception(error)
@@ -88,7 +91,10 @@ class BaseCommand(Generic[T]):
 
 
 class SessionCommand(BaseCommand[T]):
-    """Runs one of a session's generators. For an `analysis`, the result comes as it begins."""
+    """Runs one of a session's generators. For an `analysis`, the result comes as it begins.
+
+    A `search` has a limit to reach, so it gives no result if another command stops it first.
+    """
 
     def __init__(
         self,
@@ -119,6 +125,12 @@ class SessionCommand(BaseCommand[T]):
 
     def _cue(self, cue: Cue) -> None:
         self._advance(cue)
+
+    def _cut_short(self) -> None:
+        if self._is_search:
+            self.result.cancel(_CUT_SHORT)
+            if self._analysis:
+                self._analysis._end(asyncio.CancelledError(_CUT_SHORT))
 
     def cancel(self) -> None:
         self._owes_stop = not self._has_begun

@@ -37,7 +37,6 @@ class Connection(asyncio.SubprocessProtocol):
         self._heard_at = self._due_at = self._doubted_at = float("inf")
         self._watch: asyncio.TimerHandle | None = None
         self._alarm: asyncio.TimerHandle | None = None
-        self._cancels_overtaken = True
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = transport  # type: ignore[assignment]
@@ -150,8 +149,8 @@ class Connection(asyncio.SubprocessProtocol):
             raise
 
     def _overtake(self, command: BaseCommand[Any]) -> None:
-        if self._cancels_overtaken and command._is_search:
-            command.result.cancel()
+        if command.state is CommandState.ACTIVE:
+            command._cut_short()
         self._cancel(command)
 
     def _cancel(self, command: BaseCommand[Any]) -> None:

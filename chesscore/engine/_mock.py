@@ -35,6 +35,9 @@ class MockTransport(asyncio.SubprocessTransport, asyncio.WriteTransport):
         if line.startswith("ping ") and self.expected_pings:
             self.expected_pings -= 1
             return [line.replace("ping", "pong")]
+        is_expected = self.expectations and self.expectations[0][0] == line
+        if line.startswith(("accepted ", "rejected ")) and not is_expected:
+            return []  # python-chess answers only some of an XBoard engine's features
         expected, answers = self.expectations.popleft() if self.expectations else (None, ())
         if line != expected:
             raise AssertionError(f"expected {expected!r}, but {line!r} was sent")

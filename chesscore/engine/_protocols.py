@@ -56,6 +56,7 @@ class Protocol(Connection):
     """An engine under asyncio; :func:`popen_uci` and :func:`popen_xboard` start one.
 
     A new command, or cancelling a call, stops the search before it and leaves the engine usable.
+    A search with a limit that a new command cuts short raises `asyncio.CancelledError`.
     An engine that dies raises EngineTerminatedError. One that is `timeout` seconds late is killed
     and raises TimeoutError. `returncode` is a future of its exit status.
     """
@@ -182,7 +183,9 @@ class Protocol(Connection):
         """Starts a search and returns at once. With no limit it runs until stopped."""
         query = Query(board, limit, game, info, root_moves, options or {})
         steps = self._session.analyse(query, multipv)
-        return await self._finish(SessionCommand[AnalysisResult](self, steps, analysis=True))
+        has_limit = limit is not None
+        command = SessionCommand[AnalysisResult](self, steps, search=has_limit, analysis=True)
+        return await self._finish(command)
 
     @overload
     async def analyse(

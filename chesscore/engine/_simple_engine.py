@@ -44,8 +44,9 @@ class SimpleEngine:
     """An engine in another process; :meth:`popen_uci` and :meth:`popen_xboard` start one.
 
     Its methods are those of its `protocol`, a :class:`Protocol`, but they block, and any thread may
-    call them. `transport` is the process, and `returncode` a future of its exit status. No engine
-    outlives this object.
+    call them. A search that another thread's call cuts short raises
+    `concurrent.futures.CancelledError`. `transport` is the process, and `returncode` a future of
+    its exit status. No engine outlives this object.
     """
 
     def __init__(
@@ -57,7 +58,6 @@ class SimpleEngine:
     ) -> None:
         self.transport, self.protocol, self.timeout = transport, protocol, timeout
         self.returncode = ended = concurrent.futures.Future[int]()
-        protocol._cancels_overtaken = False  # another thread's search gives its best move so far
         protocol.returncode.add_done_callback(lambda status: ended.set_result(status.result()))
         self._finalizer = weakref.finalize(self, _close, protocol, ended, threading.get_ident())
 
@@ -307,7 +307,10 @@ class SimpleAnalysisResult:
         """The next update, or None once the search has ended."""
         if self.would_block():
             self._await(self.inner._until_news())
-        return self.inner._take()
+        try:
+            return self.inner._take()
+        except asyncio.CancelledError as cut:
+            raise concurrent.futures.CancelledError(*cut.args) from None
 
     def get(self) -> InfoDict:
         """The next update. Raises AnalysisComplete once the search has ended."""

@@ -185,7 +185,9 @@ class UciSession(Session):
         search, seconds, started = self._pondering, query.seconds, time.monotonic()
 
         def likeness(board: Board) -> object:
-            return position_command(board), board.chess960, query.game, settings
+            asked = query.limit or Limit()
+            effort = asked.time, asked.depth, asked.nodes, asked.mate
+            return position_command(board), board.chess960, query.game, settings, effort
 
         is_usable = search and search.answer is None and query.root_moves is None
         if search and is_usable and self._pondered == likeness(query.board):

@@ -1,8 +1,10 @@
 """XBoard's protocol, version 2, from the client's side and with no I/O."""
 
+import collections
 import re
 
-from chesscore import COLOR_NAMES, STARTING_FEN, Board, Move, Termination
+from chesscore import COLOR_NAMES, Board, Termination
+from chesscore._values.score import Cp, MateGiven, PovScore
 from chesscore.engine._session import (
     LOGGER,
     Alarm,
@@ -26,18 +28,33 @@ from chesscore.engine._types import (
     UciOptionMap,
     merge_info,
 )
+from chesscore.engine._xboard_habits import Habits, habits_of
+from chesscore.engine._xboard_positions import position_commands
 from chesscore.engine._xboard_text import (
-    XBOARD_ERROR_REGEX,
+    SLOWEST_NPS,
     clock_commands,
-    limit_commands,
+    level_command,
+    move_time_commands,
     read_features,
     read_option,
     read_thinking,
+    refused_command,
 )
 
 _FEATURE_SECONDS = 2.0  # the protocol's own wait for an engine that never says ``done``
-_ANY_DEPTH = 99
+_LULL_SECONDS = 0.25  # after which an engine that has no way to say so is taken to be done
+_DONE_SECONDS = 1.0
+_MOST_LINES = 1000  # that are kept while waiting for a pong
+_KNOWN_FEATURES = """
+    ping setboard playother san usermove time draw sigint sigterm reuse analyze myname variants
+    colors ics name pause nps debug memory smp egt option exclude done
+""".split()
 _UNWANTED = {"reuse": 0, "sigterm": 1, "sigint": 1, "san": 1}
+# The answer stands whether or not the engine knows these commands.
+_OPTIONAL = """
+    xboard protover accepted rejected random name rating computer post nopost hard easy time otim
+    draw result ? .
+""".split()
 # These are told as a game begins, and not as options.
 _ABOUT_THE_GAME = [
     Option("random", "check", False, None, None, None),
@@ -46,11 +63,22 @@ _ABOUT_THE_GAME = [
     Option("engine_rating", "spin", 0, None, None, None),
     Option("opponent_rating", "spin", 0, None, None, None),
 ]
-_RESULT = re.compile(r"1-0|0-1|1/2-1/2")
+_MOVE = re.compile(r"(?:move|\d+\.?\s+\.\.\.)\s+(\S+)")
+_DRAWN = re.compile(r"1/2-1/2|Draw\b|game is a draw")
+_DECIDED = re.compile(r"1-0|0-1|resign|checkmate|(White|Black|computer|opponent) (mates|resigns)")
+_DRAW_OFFER = re.compile(r"(?!tell|#)(?=.*\boffer).*\bdraw")
+
+
+def _listed(feature: int | str) -> list[str]:
+    return str(feature).replace(",", " ").split()
+
+
+def _is_exact(info: InfoDict) -> bool:
+    return not (info.get("lowerbound") or info.get("upperbound"))
 
 
 def _is_reached(limit: Limit | None, info: InfoDict) -> bool:
-    if limit is None:
+    if limit is None or not _is_exact(info):
         return False
     mate = info["score"].relative.mate()
     pairs = (limit.time, info["time"]), (limit.nodes, info["nodes"]), (limit.depth, info["depth"])
@@ -67,60 +95,96 @@ class XBoardSession(Session):
         self.features: dict[str, int | str] = {}
         self.board = Board()
         self._clock_id: object = None
-        self._is_pondering = self._has_depth_limit = False
-        self._pings = 0
+        self._is_pondering = self._has_depth_limit = self._counts_nodes = False
+        self._depth_command: str | None = None
+        self._refusal: str | None = None  # raised once the engine is at rest
+        self._pings = self._pongs = 0
+        self._pongs_each = 1
+        self._habits = Habits()
         for option in _ABOUT_THE_GAME:
             self.declare(option)
 
-    def initialize(self) -> Steps[None]:
-        yield "xboard"
+    def _take_feature(self, name: str, value: int | str) -> str:
+        """Returns the reply."""
+        if name == "option":
+            if not (option := read_option(str(value))).name:
+                return f"rejected option {value}"
+            if option.name not in self.options:
+                self.declare(option)
+        else:
+            self.features[name] = value
+        is_accepted = name in _KNOWN_FEATURES and _UNWANTED.get(name) != value
+        return f"{'accepted' if is_accepted else 'rejected'} {name}"
+
+    def _hear_features(self) -> Steps[None]:
         yield "protover 2"
+        yield Due(0)
         yield Alarm(_FEATURE_SECONDS)
         while not self.features.get("done") and (line := (yield Cue.LISTEN)) is not Cue.ALARM:
             for name, value in read_features(line) if isinstance(line, str) else []:
-                if name == "option":
-                    self.declare(read_option(str(value)))
-                else:
-                    self.features[name] = value
+                yield self._take_feature(name, value)
                 if name == "done":
                     yield Alarm(None)
-        for name in ("ping", "setboard"):
-            if not self.features.get(name):
-                raise EngineError(f"the XBoard engine lacks the {name} feature, which is needed")
-        for name, value in _UNWANTED.items():
-            if self.features.get(name) == value:
-                yield f"rejected {name}"
+
+    def initialize(self) -> Steps[None]:
+        yield "xboard"
+        yield from self._hear_features()
+        if not self.features:
+            yield from self._hear_features()  # GNU Chess can lose a line that comes as it starts
+        if not self.features:
+            raise EngineError("the engine declares no feature of XBoard's protocol, version 2")
         if "myname" in self.features:
             self.id["name"] = str(self.features["myname"])
-        tables = str(self.features.get("egt", "")).split(",")
-        offered = {
-            "memory": [Option("memory", "spin", 16, 1, None, None)],
-            "smp": [Option("cores", "spin", 1, 1, None, None)],
-            "egt": [Option(f"egtpath {kind}", "path", None, None, None, None) for kind in tables],
-        }
-        for name in filter(self.features.get, offered):
-            for option in offered[name]:
-                self.declare(option)
-            yield f"accepted {name}"
+        if self.features.get("memory"):
+            self.declare(Option("memory", "spin", 16, 1, None, None))
+        if self.features.get("smp"):
+            self.declare(Option("cores", "spin", 1, 1, None, None))
+        for kind in _listed(self.features.get("egt", "")):
+            self.declare(Option(f"egtpath {kind}", "path", None, None, None, None))
+        self._habits = habits_of(self.id.get("name", ""))
+        if self._habits.answers_early:
+            yield from self._ready()
+            yield from self._lull()  # to learn how often it answers a ping
+
+    def overhear(self, line: str) -> None:
+        if line.endswith(f"pong {self._pings}"):
+            self._pongs += 1
+            self._pongs_each = min(2, max(self._pongs_each, self._pongs))
+        for name, value in read_features(line):
+            if name == "option":
+                self._take_feature(name, value)
 
     def _listen(self) -> Steps[str | Cue]:
         line: str | Cue = yield Cue.LISTEN
-        if isinstance(line, str) and XBOARD_ERROR_REGEX.match(line):
-            self.first_game = True  # its board may no longer be ours
-            raise EngineError(line)
+        if isinstance(line, str):
+            self.overhear(line)
+            if refused_command(line) not in (None, *_OPTIONAL):
+                self._refusal = self._refusal or line
         return line
 
-    def _send_ping(self) -> Steps[str]:
-        """Returns the answer to wait for."""
-        self._pings += 1
-        yield f"ping {self._pings}"
-        yield Due(0)
-        return f"pong {self._pings}"
+    def _lull(self) -> Steps[collections.deque[str | Cue]]:
+        heard = collections.deque[str | Cue](maxlen=_MOST_LINES)
+        yield Alarm(_LULL_SECONDS)
+        while (line := (yield from self._listen())) is not Cue.ALARM:
+            heard.append(line)
+        return heard
 
-    def _ready(self) -> Steps[None]:
-        pong = yield from self._send_ping()
-        while (yield from self._listen()) != pong:
-            pass
+    def _ready(self) -> Steps[list[str]]:
+        """Waits until the engine has obeyed all so far. Returns what it said, or raises that."""
+        yield Due(0)
+        if self.features.get("ping"):
+            self._pings, self._pongs = self._pings + 1, 0
+            yield f"ping {self._pings}"
+            heard = collections.deque[str | Cue](maxlen=_MOST_LINES)
+            while self._pongs < self._pongs_each:
+                heard.append((yield from self._listen()))
+        else:
+            heard = yield from self._lull()
+        refusal, self._refusal = self._refusal, None
+        if refusal:
+            self.first_game = True  # its board may no longer be ours
+            raise EngineError(refusal)
+        return [line for line in heard if isinstance(line, str)]
 
     def settle(self) -> Steps[None]:
         if self._is_pondering:
@@ -134,6 +198,7 @@ class XBoardSession(Session):
 
     def set_option(self, option: Option, value: ConfigValue) -> Steps[None]:
         if option.name in ("memory", "cores") or option.name.startswith("egtpath "):
+            self.first_game |= option.name != "cores"  # the others belong before ``new``
             yield f"{option.name} {value}"
         elif option not in _ABOUT_THE_GAME:
             text = int(value) if isinstance(value, bool) else value
@@ -147,16 +212,22 @@ class XBoardSession(Session):
             options["computer"] = bool(opponent.is_engine)
         return options
 
+    @property
+    def _move_prefix(self) -> str:
+        return "usermove " * bool(self.features.get("usermove"))
+
     def _variant(self, board: Board) -> str:
         name = type(board).xboard_variant or ""
         name = "fischerandom" if board.chess960 and name == "normal" else name
-        if name != "normal" and name not in str(self.features.get("variants", "")).split(","):
+        if name != "normal" and name not in _listed(self.features.get("variants", name)):
             raise EngineError(f"the engine does not support the variant {name}")
         return name
 
     def _begin(self, root: Board, game: object) -> Steps[None]:
         variant, config = self._variant(root), self.config
+        position = position_commands(root, bool(self.features.get("setboard")), self._move_prefix)
         self.board, self.game, self.first_game, self._clock_id = root, game, False, None
+        self._counts_nodes = False
         yield "new"
         if variant != "normal":
             yield f"variant {variant}"
@@ -169,9 +240,7 @@ class XBoardSession(Session):
         if config["computer"]:
             yield "computer"
         yield "force"
-        fen = root.fen(shredder=root.chess960, en_passant="fen")
-        if fen != STARTING_FEN or variant != "normal":
-            yield f"setboard {fen}"
+        yield from position
 
     def new_game(self, game: object) -> Steps[None]:
         yield from self.settle()
@@ -186,6 +255,8 @@ class XBoardSession(Session):
         yield from self.set_options(UciOptionMap([*self.target_config.items(), *chosen.items()]))
         is_same = (type(root), root.chess960, root.fen()) == (type(ours), ours.chess960, ours.fen())
         is_introduced = any(option.name in chosen for option in _ABOUT_THE_GAME)
+        if self._habits.needs_new:
+            is_same &= board.move_stack[: len(self.board.move_stack)] == self.board.move_stack
         if self.first_game or game != self.game or is_introduced or not is_same:
             yield from self._begin(root, game)
         else:
@@ -200,36 +271,68 @@ class XBoardSession(Session):
         for move in board.move_stack[shared:]:
             if not move:
                 LOGGER.warning("not every XBoard engine takes a null move")
-            yield "usermove " * bool(self.features.get("usermove")) + self.board.xboard(move)
+            yield self._move_prefix + self.board.xboard(move)
             self.board.push(move)
+
+    def _limit_depth(self, depth: int) -> Steps[None]:
+        """The first time, this learns whether the engine takes ``sd``, or else ``depth``."""
+        yield f"{self._depth_command or 'sd'} {max(1, int(depth))}"
+        self._has_depth_limit = depth != self._habits.any_depth
+        if self._depth_command is None:
+            self._depth_command = "sd"
+            try:
+                yield from self._ready()
+            except EngineError as error:
+                if refused_command(str(error)) != "sd":
+                    self._depth_command = None
+                    raise
+                self._depth_command = "depth"
+                yield from self._limit_depth(depth)
 
     def _lift_depth_limit(self) -> Steps[None]:
         """It outlasts its search, and the protocol has no word for none."""
         if self._has_depth_limit:
-            self._has_depth_limit = False
-            yield f"sd {_ANY_DEPTH}"
+            self._clock_id = None  # to Phalanx a depth is one more time control
+            yield from self._limit_depth(self._habits.any_depth)
+
+    def _limit(self, limit: Limit, level: str | None, move_time: list[str]) -> Steps[None]:
+        if limit.depth is None:
+            yield from self._lift_depth_limit()
+        if level and (limit.clock_id is None or limit.clock_id != self._clock_id):
+            yield level
+        clocks = clock_commands(limit, self.board.turn)
+        if not self._habits.keeps_move_time:
+            yield from move_time
+        elif move_time and not level:  # it gets time to spare, and ``?`` ends the search
+            clocks = ["level 1 1000 0", "time 6000000"]
+        self._clock_id = None if move_time else limit.clock_id
+        self._counts_nodes = limit.nodes is not None and bool(self.features.get("nps"))
+        if limit.depth is not None:
+            yield from self._limit_depth(limit.depth)
+        if self.features.get("time", True):
+            yield from clocks
 
     def _hear_answer(self, line: str, result: PlayResult, query: Query) -> bool:
         """Returns whether the line ends the engine's turn."""
-        keyword, _, rest = line.partition(" ")
-        if keyword == "move" and result.move is None:
+        if (moved := _MOVE.match(line)) and result.move is None:
             try:
-                result.move = self.board.push_xboard(rest.strip())
+                result.move = self.board.push_xboard(moved[1])
             except ValueError as error:
                 self.first_game = True
                 raise EngineError(error) from None
             return True
-        if keyword == "Hint:" and result.move:
+        if line.startswith("Hint:") and result.move:
             try:
-                result.ponder = self.board.parse_xboard(rest.strip())
+                result.ponder = self.board.parse_xboard(line[5:].strip())
             except ValueError:
-                LOGGER.warning("the hint %r is not a legal move", rest[:40])
-        elif line == "offer draw":
-            result.draw_offered = True
-        elif line == "resign" or _RESULT.match(line):
+                LOGGER.warning("%r names no legal move", line[:40])
+        elif _DRAWN.match(line) or _DECIDED.match(line):
+            self.first_game = True  # some engines take no more moves
             result.resigned |= "resign" in line.lower()
-            result.draw_offered |= line.startswith("1/2") and result.move is None
+            result.draw_offered |= bool(_DRAWN.match(line)) and result.move is None
             return True
+        elif _DRAW_OFFER.match(line):
+            result.draw_offered = True
         elif result.move is None:
             merge_info(result.info, read_thinking(line, query.board, query.info))
         return False
@@ -237,44 +340,57 @@ class XBoardSession(Session):
     def play(
         self, query: Query, ponder: bool, draw_offered: bool, opponent: Opponent | None
     ) -> Steps[PlayResult]:
-        limit = query.limit or Limit()
+        limit, result = query.limit or Limit(), PlayResult(None, None)
         if query.root_moves is not None:
             raise EngineError("XBoard engines take root_moves only in analysis")
-        limits = limit_commands(limit, self.features.get("nps") != 0)
+        level, nps = level_command(limit, query.board.turn), self.features.get("nps")
+        move_time = move_time_commands(limit, bool(level), nps)
+        self.first_game |= self._counts_nodes and limit.nodes is None  # only ``new`` ends that
         options = {**query.options, **self.opponent_options(opponent, None)}
         yield from self._set_up(query.board, query.game, options)
-        level, clocks = clock_commands(limit, query.board.turn)
-        if limit.clock_id is None or limit.clock_id != self._clock_id:
-            yield from level
-        self._clock_id = limit.clock_id
-        yield from limits
-        if limit.depth is None:
-            yield from self._lift_depth_limit()
-        self._has_depth_limit = limit.depth is not None
-        yield from clocks
+        if not query.board.legal_moves:  # engines need not answer
+            return result
+        yield from self._limit(limit, level, move_time)
         if draw_offered and self.features.get("draw", True):
             yield "draw"
-        yield from ["post" if query.info else "nopost", "hard" if ponder else "easy", "go"]
+        most_nodes = None if nps else limit.nodes  # we count, if the engine cannot
+        posts = query.info or most_nodes is not None
+        yield from ["post" if posts else "nopost", "hard" if ponder else "easy", "go"]
         yield Cue.BEGUN
         yield Due(query.seconds)
-        result, pong, self._is_pondering = PlayResult(None, None), None, ponder
-        while (line := (yield from self._listen())) != pong:
-            is_over = isinstance(line, str) and self._hear_answer(line, result, query)
-            if (is_over or line is Cue.STOP) and not pong:
-                if not is_over:
-                    yield "?"
-                pong = yield from self._send_ping()
+        yield Alarm(limit.time)
+        self._is_pondering, is_hurried = ponder, False
+        while not self._refusal:
+            line = yield from self._listen()
+            if isinstance(line, str) and self._hear_answer(line, result, query):
+                break
+            has_enough = most_nodes is not None and result.info.get("nodes", 0) >= most_nodes
+            if (line in (Cue.STOP, Cue.ALARM) or has_enough or self._refusal) and not is_hurried:
+                is_hurried = True
+                yield "?"
+                yield Due(0 if most_nodes is None else most_nodes / SLOWEST_NPS)
+        for line in (yield from self._ready()):
+            self._hear_answer(line, result, query)
         return result
 
     def analyse(self, query: Query, multipv: int | None) -> Steps[BestMove]:
         limit, board = query.limit, query.board
+        if not self.features.get("analyze", True):
+            raise EngineError("the engine lacks the analyze feature")
         if multipv is not None:
             raise EngineError("XBoard engines do not support multipv")
         if limit and (limit.white_clock, limit.black_clock) != (None, None):
             raise EngineError("XBoard engines do not take clocks in analysis")
         if query.root_moves is not None and not self.features.get("exclude"):
             raise EngineError("the engine lacks the exclude feature, which root_moves needs")
+        self.first_game |= self._counts_nodes
         yield from self._set_up(board, query.game, query.options)
+        if outcome := board.outcome():  # engines need not say anything
+            verdict = Cp(0) if outcome.winner is None else MateGiven
+            score = PovScore(-verdict if outcome.winner != board.turn else verdict, board.turn)
+            yield Cue.BEGUN
+            yield Update({"depth": 0, "score": score})
+            return BestMove(None, None)
         if query.root_moves is not None:
             yield "exclude all"
             yield from [f"include {board.xboard(move)}" for move in query.root_moves]
@@ -283,17 +399,42 @@ class XBoardSession(Session):
         yield Cue.BEGUN
         yield Due(query.seconds)
         yield Alarm(query.seconds)
-        best: Move | None = None
-        pong = None
-        while (line := (yield from self._listen())) != pong:
-            is_over = line is Cue.STOP or line is Cue.ALARM
-            if isinstance(line, str) and (info := read_thinking(line, board, query.info)):
-                best, is_over = next(iter(info["pv"]), best), _is_reached(limit, info)
-                yield Update(info)
-            if is_over and not pong:
-                yield from [".", "exit"]
-                pong = yield from self._send_ping()
-        return BestMove(best, None)
+        latest, afterwards = yield from self._follow_analysis(query)
+        if refused_command(self._refusal or "") != "analyze":  # or else this could end the engine
+            yield from ["exit", *afterwards, *self._habits.after_analysis]
+        if query.root_moves is not None:
+            yield "include all"
+        self.first_game |= self._habits.needs_new
+        for line in (yield from self._ready()):
+            if (info := read_thinking(line, board, query.info)) and _is_exact(info):
+                yield Update(latest := info)
+        return BestMove(next(iter(latest.get("pv", [])), None), None)
+
+    def _follow_analysis(self, query: Query) -> Steps[tuple[InfoDict, list[str]]]:
+        """Returns the last line of thinking, and the commands that must follow ``exit``."""
+        latest, is_late = InfoDict(), False
+        afterwards: list[str] = []
+        while not self._refusal:
+            line = yield from self._listen()
+            if line is Cue.SILENCE and not latest:
+                self._refusal = f"the engine gives no analysis of {query.board.fen()}"
+            elif line in (Cue.STOP, Cue.ALARM):
+                if latest or is_late:
+                    break
+                is_late = True  # until it has begun, Phalanx would overlook ``exit``
+                yield Alarm(_DONE_SECONDS)
+            elif isinstance(line, str) and (info := read_thinking(line, query.board, query.info)):
+                if not info["nodes"] and self._habits.book_switch and not afterwards:
+                    afterwards = [self._habits.book_switch]
+                    yield from ["exit", *afterwards, "analyze"]
+                    continue
+                yield Update(latest := info)
+                if is_late or _is_reached(query.limit, info):
+                    break
+                if query.limit and query.limit.time is None:  # some stop at a mate or in a book
+                    may_be_done = info["score"].is_mate() or not info["nodes"]
+                    yield Alarm(_DONE_SECONDS if may_be_done else None)
+        return latest, afterwards
 
     def end_game(
         self, board: Board, winner: bool | None, ending: str | None, is_complete: bool

@@ -1,6 +1,7 @@
 """XBoard's lines, from the client's side."""
 
 import contextlib
+import math
 import re
 
 from chesscore import Board, Move
@@ -10,10 +11,26 @@ from chesscore.engine._uci_text import read_integer
 
 XBOARD_ERROR_REGEX = re.compile(r"\s*(Error|Illegal move)(\s*\([^()]+\))?\s*:")
 
+_REFUSAL = re.compile(
+    r"(?:Error\s*(?:\([^()]*\)\s*)?:|(?:[Ii]llegal|Invalid) move\s*(?:\([^()]*\)\s*)?:?"
+    r"|tellusererror(?= Illegal position))\s*(\S*)"
+)
 _MATE = 100_000  # plus the moves to mate
+# Engines older than that rule count plies down from these: GNU Chess, Phalanx, HoiChess and Sjeng.
+_OLD_MATES = (10_000, 30_000, 100_000, 1_000_000)
+_MOST_PLIES = 200
+_AMPLE_SECONDS = 10_000
+SLOWEST_NPS = 50_000
 _FEATURE = re.compile(r"""(?<!\w)(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))""")
 _OPTION = re.compile(r"(.*?) -(button|save|reset|check|spin|slider|combo|string|file|path)\b(.*)")
-_THINKING = re.compile(r"(\d{1,9})\S?((?:\s+[-+]?\d{1,18}(?!\S)){3,})(.*)")
+_THINKING = re.compile(r"(\d{1,9})(\S?)((?:\s+[-+]?\d{1,18}(?!\S)){3,})(.*)")
+_SQUARES = re.compile(r"[a-h](7[a-h]8|2[a-h]1)")
+_NOT_THE_LINE = re.compile(r"\([^()]*\)|<[^<>]*>|\{[^{}]*\}|(?<!\S)\d*\.+|[!?]")
+
+
+def refused_command(line: str) -> str | None:
+    """If the line is an error, the first word of the command that it names, which may be empty."""
+    return match[1] if (match := _REFUSAL.match(line)) else None
 
 
 def read_features(line: str) -> list[tuple[str, int | str]]:
@@ -42,17 +59,20 @@ def read_option(text: str) -> Option:
 
 
 def _score(value: int) -> Score:
-    if abs(value) < _MATE:
+    for top in _OLD_MATES:
+        if 0 < (plies := top - abs(value)) <= _MOST_PLIES:
+            return Mate((plies + 1) // 2 if value > 0 else -(plies // 2))
+    if not _MATE <= abs(value) < 2 * _MATE:
         return Cp(value)
     return MateGiven if value == _MATE else Mate(value - _MATE if value > 0 else value + _MATE)
 
 
-def _read_line(board: Board, words: list[str], most: int | None) -> list[Move]:
+def _read_line(board: Board, text: str, most: int | None) -> list[Move]:
     line, moves = board.copy(stack=False), []
-    sans = [san for word in words if (san := re.sub(r"^\d*\.+|[!?]+$", "", word))]
     with contextlib.suppress(ValueError):
-        for san in sans[:most]:
-            moves.append(line.push_xboard(san))
+        for word in _NOT_THE_LINE.sub(" ", text).split()[:most]:
+            promotes = _SQUARES.fullmatch(word) and line.is_legal(Move.from_uci(f"{word}q"))
+            moves.append(line.push_xboard(f"{word}q" if promotes else word))  # Fairy-Max omits it
     return moves
 
 
@@ -60,39 +80,54 @@ def read_thinking(line: str, board: Board, wanted: Info) -> InfoDict:
     """Reads depth, score, time, nodes, perhaps more numbers, and a line. Others give nothing."""
     if not (match := _THINKING.fullmatch(line)):
         return {}
-    score, centiseconds, nodes, *more = map(int, match[2].split())
-    info: InfoDict = {"depth": int(match[1]), "time": centiseconds / 100, "nodes": nodes}
-    info["score"] = PovScore(_score(score), board.turn)
+    depth, in_seconds, numbers, text = match.groups()
+    score, time, nodes, *more = map(int, numbers.split())
+    info: InfoDict = {"depth": int(depth), "time": time / (1 if in_seconds else 100)}
+    info["nodes"], info["score"] = nodes, PovScore(_score(score), board.turn)
+    if more and (not text or "\t" in text.removesuffix(text.lstrip())):
+        info["tbhits"] = more.pop()
     if more:
         info["seldepth"] = more[0]
     if more[1:]:
         info["nps"] = more[1]
-    if more[2:]:
-        info["tbhits"] = more[-1]
-    info["pv"] = _read_line(board, match[3].split(), None if wanted & Info.PV else 1)
+    if text.endswith("!") or "(+)" in text:
+        info["lowerbound"] = True
+    elif text.endswith("?") or "(-)" in text:
+        info["upperbound"] = True
+    info["pv"] = _read_line(board, text, None if wanted & Info.PV else 1)
     return info
 
 
-def clock_commands(limit: Limit, turn: bool) -> tuple[list[str], list[str]]:
-    """The line that sets the time control, if there is one, and those that set the clocks."""
-    ours, theirs, increment = limit.clock(turn), limit.clock(not turn), limit.inc(turn)
-    level = []
-    if ours is not None or increment or limit.remaining_moves:
-        minutes, seconds = divmod(max(0, int(ours or 0)), 60)
-        level = [f"level {limit.remaining_moves or 0} {minutes}:{seconds:02} {increment or 0}"]
-    clocks = {"time": ours, "otim": theirs}
-    return level, [f"{k} {max(1, round(100 * v))}" for k, v in clocks.items() if v is not None]
+def level_command(limit: Limit, turn: bool) -> str | None:
+    """Its numbers are whole. Rounding the increment down never costs the engine its clock."""
+    ours, increment = limit.clock(turn), limit.inc(turn)
+    if ours is None and not increment and not limit.remaining_moves:
+        return None
+    minutes, seconds = divmod(max(1, int(ours or 0)), 60)
+    return f"level {limit.remaining_moves or 0} {minutes}:{seconds:02} {int(increment or 0)}"
 
 
-def limit_commands(limit: Limit, counts_nodes: bool) -> list[str]:
-    """Nodes are limited by having the engine count them as its seconds."""
+def clock_commands(limit: Limit, turn: bool) -> list[str]:
+    ours = limit.clock(turn)
+    if ours is None and limit.time is not None and limit.time % 1:
+        ours = limit.time  # for engines that go by their clock, since ``st`` is rounded up
+    clocks = {"time": ours, "otim": limit.clock(not turn)}
+    return [f"{k} {max(1, round(100 * v))}" for k, v in clocks.items() if v is not None]
+
+
+def move_time_commands(limit: Limit, has_level: bool, nps: int | str | None) -> list[str]:
+    """Nodes are limited by having the engine count them as its seconds. `nps` is that feature."""
     if limit.mate is not None:
         raise EngineError("XBoard engines take a mate limit only in analysis")
-    lines = [] if limit.time is None else [f"st {max(0.01, limit.time)}"]
     if limit.nodes is not None:
-        if not counts_nodes:
+        if nps == 0:
             raise EngineError("the engine lacks the nps feature, which a limit on nodes needs")
         if (limit.time, limit.white_clock, limit.black_clock) != (None, None, None):
             raise EngineError("XBoard engines cannot be limited by both nodes and time")
-        lines = ["nps 1", f"st {max(1, int(limit.nodes))}"]
-    return lines + ([] if limit.depth is None else [f"sd {max(1, int(limit.depth))}"])
+        nodes = max(1, int(limit.nodes))
+        # To try it on an engine that has not declared it would end HoiChess.
+        return ["nps 1", f"st {nodes}"] if nps else [f"st {1 + nodes // SLOWEST_NPS}"]
+    if limit.time is not None:
+        return [f"st {max(1, math.ceil(limit.time))}"]
+    # A depth alone would leave the last time control in force.
+    return [] if has_level or limit.depth is None else [f"st {_AMPLE_SECONDS}"]

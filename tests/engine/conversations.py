@@ -7,7 +7,6 @@ def game(chess, engine):
     for limit in [
         Limit(depth=3),
         Limit(time=0.5, depth=2),
-        Limit(nodes=900),
         Limit(white_clock=65, black_clock=30.5, white_inc=1, black_inc=2, remaining_moves=7),
         Limit(white_clock=60, black_clock=30, clock_id=1),
         Limit(white_clock=50, black_clock=20, clock_id=1),
@@ -19,6 +18,7 @@ def game(chess, engine):
     for _ in range(5):
         board.pop()
     yield vars(engine.play(board, Limit(depth=1), draw_offered=True))
+    yield vars(engine.play(board, Limit(nodes=900)))
     yield vars(engine.play(board, Limit(depth=1), game="another", info=chess.engine.INFO_SCORE))
     engine.ping()
 

@@ -180,3 +180,20 @@ def test_each_model_has_its_own_curve(model):
                 for library in (chesscore, chess)
             )
             assert ours == pytest.approx(theirs, abs=1 if model in ("sf", "sf19") else 0)
+
+
+def test_a_search_that_another_call_cuts_short_gives_no_result():
+    async def main():
+        _, running = await engine.popen_uci(program("stockfish"))
+        for call in (running.play, running.analyse):
+            calls = [call(Board(), Limit(depth=depth)) for depth in (99, 99, 2)]
+            *cut, last = await asyncio.gather(*calls, return_exceptions=True)
+            assert [type(one) for one in cut] == [asyncio.CancelledError] * 2
+            assert not isinstance(last, BaseException)
+        stopped = await running.analysis(Board(), Limit(depth=99))
+        stopped.stop()
+        await running.ping()
+        assert (await stopped.wait()).move in Board().legal_moves
+        await running.quit()
+
+    asyncio.run(main())

@@ -1,8 +1,9 @@
+import concurrent.futures
 import gc
 import sys
 
 import pytest
-from support import KIWIPETE, installed_script, is_running, program
+from support import KIWIPETE, installed_script, is_running, program, wait_until
 
 from chesscore import Board, Move, engine
 from chesscore.engine import Limit, Mate, SimpleEngine
@@ -193,3 +194,25 @@ def test_an_engine_that_dies_while_its_child_holds_the_pipe_is_dead_and_not_hung
         fake("go", f"import subprocess; subprocess.Popen({child}); os._exit(1)").play(
             Board(), Limit(depth=1)
         )
+
+
+def test_a_search_that_another_thread_cuts_short_gives_no_result(stockfish):
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        for call in (stockfish.play, stockfish.analyse):
+            search = pool.submit(call, Board(), Limit(depth=99))
+            wait_until(lambda: stockfish.protocol.command)
+            stockfish.ping()
+            assert isinstance(search.exception(), concurrent.futures.CancelledError)
+    cut = stockfish.analysis(Board(), Limit(depth=99))
+    stockfish.ping()
+    for finish in (cut.wait, lambda: list(cut)):
+        with pytest.raises(concurrent.futures.CancelledError):
+            finish()
+
+
+def test_pondering_on_a_smaller_limit_is_no_hit(stockfish):
+    board = Board()
+    first = stockfish.play(board, Limit(depth=7), ponder=True)
+    board.push(first.move)
+    board.push(first.ponder)
+    assert stockfish.play(board, Limit(depth=9), info=engine.INFO_ALL).info["depth"] == 9

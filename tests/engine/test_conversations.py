@@ -12,13 +12,16 @@ import scripted_engine
 import chesscore
 import chesscore.engine
 
+# Here we follow XBoard's text and python-chess does not: see test_xboard.py.
+OUR_OWN = re.compile(r"accepted|rejected|ping|\.$|st (0.5|1|10000)$|time 50$|sd 99|include all")
+
 
 def hold(conversation, library, protocol, record):
     start = getattr(library.engine.SimpleEngine, f"popen_{protocol}")
     with start([sys.executable, scripted_engine.__file__, str(record)]) as engine:
         answers = [repr(answer) for answer in conversation(library, engine)]
         engine.quit()
-    return answers, re.sub(r"ping \d+", "ping", record.read_text()).splitlines()
+    return answers, [line for line in record.read_text().splitlines() if not OUR_OWN.match(line)]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::ResourceWarning")
