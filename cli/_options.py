@@ -80,7 +80,8 @@ where_option = click.option(
     multiple=True,
     metavar="TEST",
     help="Keep games that pass: Tag=text, Tag!=text, Tag~part, Tag>=number, Tag=low..high, "
-    "player~name, position=FEN, pattern='Nd5 pd6' or material=KRPvKR, joined by and, or.",
+    "player~name, plies>=20, position=FEN, pattern='Nd5 pd6' or material=KRPvKR, joined by and, "
+    "or, not and brackets.",
 )
 fen_option = click.option(
     "--fen", default="startpos", metavar="FEN", help="The position.  [default: the start]"

@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,7 @@ from chesscore._io.position_files import split_epd
 from chesscore.perft._count import check_depth, count, count_each
 from chesscore.perft._devices import card_number
 from chesscore.perft._suite_blocks import SuiteBlock, read_blocks
+from chesscore.perft._suite_rows import Table
 from chesscore.variant import find_variant
 
 BUILT_IN_SUITE = Path(__file__).with_name("standard.epd")
@@ -24,6 +26,7 @@ BUILT_IN_SUITE = Path(__file__).with_name("standard.epd")
 _BATCH_LEAVES = 10**9  # for each thread: about a second's work, so that checks keep coming
 _CARD_SPEED = 500  # in threads
 
+_DEEPEST_LIKELY = 15
 _DEPTH_OPCODE = re.compile(r"d\d+\b", re.IGNORECASE)
 _COUNT = re.compile(r"d(\d+)\s+(\d{1,30}|\d{1,3}(?:,\d{3}){1,9})", re.IGNORECASE)
 
@@ -97,6 +100,20 @@ def _read_block(number: int, block: SuiteBlock, kind: type[Board]) -> Case:
     return _case(number, block.name, board_from_fen(block.position, kind=kind), block.counts)
 
 
+def _read_row(table: Table, number: int, text: str, kind: type[Board]) -> Case:
+    row = table.read(number, text)
+    board = board_from_fen(row.position, kind=kind)
+    if not row.counts:
+        raise ValueError("no count follows the position")
+    first = row.counts[0][1]
+    is_pair = not table.columns and len(row.counts) == 2
+    if is_pair and first <= _DEEPEST_LIKELY and first != board.legal_moves.count():
+        raise ValueError(
+            f"{first} may be a depth or a count: begin the file with fen,depth,nodes or fen,d1,d2"
+        )
+    return _case(number, row.name, board, row.counts)
+
+
 def _variant_named_by(path: StrPath) -> type[Board]:
     with contextlib.suppress(ValueError):
         return find_variant(Path(path).name.partition(".")[0])
@@ -106,11 +123,11 @@ def _variant_named_by(path: StrPath) -> type[Board]:
 def read_suite(
     path: StrPath | None = None, *, encoding: str | None = None, variant: str | None = None
 ) -> list[Case]:
-    """The cases of a perft EPD file or a ``.perft`` file, or of the built-in suite.
+    """The cases of a perft EPD, CSV or ``.perft`` file, or of the built-in suite.
 
-    A line is a FEN followed by counts like ``; D1 20 ; D2 400``. A ``.perft`` file has ``id``,
-    ``epd`` and ``perft`` lines, and is of the `variant` that it is named after, unless one is
-    given. Chess960 is recognised by its castling rights.
+    A line is a FEN followed by counts like ``; D1 20 ; D2 400`` or ``,20,400``. A ``.perft`` file
+    has ``id``, ``epd`` and ``perft`` lines, and is of the `variant` that it is named after, unless
+    one is given. Chess960 is recognised by its castling rights.
 
     Raises ValueError, naming the line, if one is malformed or there is none.
     """
@@ -120,7 +137,14 @@ def read_suite(
     path = BUILT_IN_SUITE if path is None else path
     entries: list[tuple[int, Any]] = list(numbered_lines(path, encoding))
     read: Callable[[int, Any, type[Board]], Case] = _read_line
-    if entries and entries[0][1].split()[0].lower() in ("id", "epd"):
+    try:
+        table = Table.starting_with(entries[0][1]) if entries else None
+    except ValueError as error:
+        raise ValueError(f"{path}, line {entries[0][0]}: {error}") from None
+    if table:
+        read = functools.partial(_read_row, table)
+        entries = [one for one in entries[bool(table.columns) :] if one[1].strip(",;")]
+    elif entries and entries[0][1].split()[0].lower() in ("id", "epd"):
         read, kind = _read_block, kind if variant else _variant_named_by(path)
         try:
             entries = [(block.line, block) for block in read_blocks(entries)]

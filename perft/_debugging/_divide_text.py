@@ -18,9 +18,9 @@ _MOVE_LINE = re.compile(
     re.IGNORECASE,
 )
 _TOTAL_LINE = re.compile(
-    r"(?:info\s+)?(?:string\s+)?(?:depth\s*:?\s*\d+\W+)?"
-    r"(?:(?:total|(?:total\s+|leaf\s+)?(?:nodes|leaves|positions)(?:\s+[a-z]+)?"
-    rf"|perft\s*(?:\(\s*\d+\s*\)|\d+\s*(?=[:=]))?)\s*[:=]?\s*{_NUMBER}(?:\W.*)?|{_NUMBER})",
+    r"(?:info\s+)?(?:string\s+)?(?:(?:(?:depth|ply)\s*:?|perft\s*\(?)\s*(\d{1,2})\W+)?"
+    r"((?:perft|total|(?:total\s+|leaf\s+)?(?:nodes|leaves|positions)(?:\s+[a-z]+)?)\s*[:=]?\s*)?"
+    rf"{_NUMBER}(?(2)(?:\W.*)?|(?(1)(?:\W.*)?|(?:\s+(?:nodes|leaves|positions)\b.*)?))",
     re.IGNORECASE,
 )
 
@@ -35,9 +35,21 @@ def read_move_line(board: Board, line: str) -> tuple[Move, int] | None:
     return None if not match or move is None else (move, _number(match[2]))
 
 
-def read_total_line(line: str) -> int | None:
+def read_total_line(line: str, depth: int | None = None) -> int | None:
+    """Some engines give a total for each depth on their way to the one that was asked for."""
     match = _TOTAL_LINE.fullmatch(line.strip())
-    return _number(match[1] or match[2]) if match else None
+    is_wanted = match and (depth is None or int(match[1] or depth) == depth)
+    return _number(match[3]) if match and is_wanted else None
+
+
+def read_count(board: Board, depth: int, lines: list[str]) -> int:
+    """What a divide list adds up to, or else a lone total. Raises ValueError for neither."""
+    totals = {total for line in lines if (total := read_total_line(line, depth)) is not None}
+    if not totals or any(read_move_line(board, line) for line in lines):
+        return sum(leaves for _, leaves in read_divide(board, lines))
+    if len(totals) > 1:
+        raise ValueError("printed several numbers that could be its total")
+    return totals.pop()
 
 
 def read_divide(board: Board, lines: list[str]) -> Divide:
@@ -46,7 +58,8 @@ def read_divide(board: Board, lines: list[str]) -> Divide:
     totals = [total for line in lines if (total := read_total_line(line)) is not None]
     added = sum(leaves for _, leaves in divide)
     if not divide and (any(totals) or (not totals and board.legal_moves)):
-        raise ValueError("printed no lines like 'e2e4: 20'")
+        advice = ", only a total, which verify can check" * bool(totals)
+        raise ValueError(f"printed no lines like 'e2e4: 20'{advice}")
     if totals and added not in totals:
         raise ValueError(f"printed a total of {totals[0]}, but counts that add up to {added}")
     return divide

@@ -7,14 +7,15 @@ import signal
 import subprocess
 import tempfile
 import time
-from typing import IO, Self
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO, Self, TypeVar
 
 from chesscore import Board
 from chesscore._machine.system import Family, last_lines, with_own_family
-from chesscore.perft._debugging._divide_text import (
-    Divide,
-    read_divide,
-)
+from chesscore.perft._debugging._divide_text import Divide, read_count, read_divide
+
+T = TypeVar("T")
 
 MAX_OUTPUT = 1 << 22
 _QUOTED_LINES = 6
@@ -51,24 +52,33 @@ class Subject(abc.ABC):
     def __init__(self, name: str, timeout: float) -> None:
         self.name, self.timeout = name, timeout
 
-    def divide(self, board: Board, depth: int) -> Divide:
-        """The board's moves are passed on as a list, after the FEN of its root."""
+    @contextlib.contextmanager
+    def _asking(self, board: Board, depth: int) -> Iterator[None]:
         if board.chess960 and self.refuses_chess960:
             raise SubjectError(
                 f"{self.name} has no UCI_Chess960 option, which {fen_of(board)} needs"
             )
         try:
-            return self._divide(board, depth)
+            yield
         except SubjectError as error:
             fen, moves = route_of(board)
             place = " moves ".join([fen, " ".join(moves)] if moves else [fen])
             raise SubjectError(f"at depth {depth} of {place}, {self.name} {error}") from None
 
+    def divide(self, board: Board, depth: int) -> Divide:
+        """The board's moves are passed on as a list, after the FEN of its root."""
+        with self._asking(board, depth):
+            return self._divide(board, depth)
+
     def count(self, board: Board, depth: int) -> int:
-        return sum(leaves for _, leaves in self.divide(board, depth)) if depth else 1
+        with self._asking(board, depth):
+            return self._count(board, depth) if depth else 1
 
     @abc.abstractmethod
     def _divide(self, board: Board, depth: int) -> Divide: ...
+
+    def _count(self, board: Board, depth: int) -> int:
+        return sum(leaves for _, leaves in self._divide(board, depth))
 
     @abc.abstractmethod
     def close(self) -> None: ...
@@ -80,21 +90,33 @@ class Subject(abc.ABC):
         self.close()
 
 
-def understood(board: Board, lines: list[str]) -> Divide:
-    try:
-        return read_divide(board, lines)
-    except ValueError as error:
-        raise SubjectError(f"{error}; {quote(lines)}") from None
+class Program(Subject):
+    """A subject that answers in lines of text. To be counted, it need print only a total."""
+
+    @abc.abstractmethod
+    def _answer(self, board: Board, depth: int) -> list[str]: ...
+
+    def _understood(self, read: Callable[[list[str]], T], lines: list[str]) -> T:
+        try:
+            return read(lines)
+        except ValueError as error:
+            raise SubjectError(f"{error}; {quote(lines)}") from None
+
+    def _divide(self, board: Board, depth: int) -> Divide:
+        return self._understood(partial(read_divide, board), self._answer(board, depth))
+
+    def _count(self, board: Board, depth: int) -> int:
+        return self._understood(partial(read_count, board, depth), self._answer(board, depth))
 
 
-class Script(Subject):
+class Script(Program):
     """perftree's convention: one run of ``SCRIPT DEPTH FEN [MOVES]`` for each question."""
 
     def __init__(self, words: list[str], timeout: float) -> None:
         super().__init__(" ".join(words), timeout)
         self._words = words
 
-    def _divide(self, board: Board, depth: int) -> Divide:
+    def _answer(self, board: Board, depth: int) -> list[str]:
         fen, moves = route_of(board)
         command = [*self._words, str(depth), fen, *([" ".join(moves)] if moves else [])]
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
@@ -108,7 +130,7 @@ class Script(Subject):
                 trouble = self._watch(process, [output, errors])
             if trouble:
                 raise SubjectError(f"{trouble}; {quote(last_lines(output) + last_lines(errors))}")
-            return understood(board, last_lines(output, MAX_OUTPUT))
+            return last_lines(output, MAX_OUTPUT)
 
     def _watch(self, process: subprocess.Popen[bytes], files: list[IO[bytes]]) -> str | None:
         deadline = time.monotonic() + self.timeout

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import queue
+import re
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,15 +12,16 @@ from chesscore import Board
 from chesscore._machine.system import last_lines
 from chesscore.engine import EngineTerminatedError, SimpleEngine, UciProtocol
 from chesscore.engine._uci_text import position_command
-from chesscore.perft._debugging._divide_text import Divide, read_move_line, read_total_line
-from chesscore.perft._debugging._subjects import Subject, SubjectError, ending, quote, understood
+from chesscore.perft._debugging._divide_text import read_move_line, read_total_line
+from chesscore.perft._debugging._subjects import Program, SubjectError, ending, quote
 
 MAX_LINES = 10_000  # of one answer; no position has a thousand moves
 _PERFT_COMMANDS = ("go perft", "divide", "perft")
+_SEARCHING = re.compile(r"^bestmove| (pv|score) ")
 _PATIENCE = 2.0  # for an answer at depth 1, before another command is tried
 
 
-class UciEngine(Subject):
+class UciEngine(Program):
     """Learns from the start position which command the engine takes, and how its answer ends."""
 
     def __init__(self, words: list[str], timeout: float) -> None:
@@ -106,24 +108,34 @@ class UciEngine(Subject):
         raise self._flood(question)
 
     def _learn_command(self) -> None:
-        board, answers = Board(), []
+        """A command that lists the moves is better than one that gives only a total."""
+        board, answers, for_totals = Board(), [], []
         for self._command in _PERFT_COMMANDS:
             self._set_up(board)
-            self._send(f"{self._command} 1")
-            listed = self._prints_total = False
-            for line in self._listen(f"{self._command} 1", min(_PATIENCE, self.timeout / 4)):
-                listed = listed or read_move_line(board, line) is not None
-                self._prints_total = listed and read_total_line(line) is not None
-                if self._prints_total or line.startswith("bestmove") or " pv " in line:
+            self._send(question := f"{self._command} 1")
+            self._lists = self._prints_total = False
+            for line in self._listen(question, min(_PATIENCE, self.timeout / 4)):
+                if _SEARCHING.search(line):
+                    self._prints_total = False
                     break
-            if listed:
+                if read_move_line(board, line):
+                    self._lists, self._prints_total = True, False
+                elif line != question and read_total_line(line) is not None:
+                    self._prints_total = True
+                    if self._lists:
+                        break
+            if self._lists:
                 return
+            for_totals += [self._command] * self._prints_total
             answers += self._said
-            self._send("stop")
-        self._said = answers
-        raise self._failure(
-            "gave no lines like 'e2e4: 20' for 'go perft 1', 'divide 1' or 'perft 1'"
-        )
+            self._send(*[] if self._prints_total else ["stop"])
+        if not for_totals:
+            self._said = answers
+            raise self._failure(
+                "gave no lines like 'e2e4: 20', and no total, for 'go perft 1', 'divide 1' or "
+                "'perft 1'"
+            )
+        self._command, self._prints_total = for_totals[0], True
 
     def _set_up(self, board: Board) -> None:
         if board.uci_variant != self._variant:
@@ -138,14 +150,20 @@ class UciEngine(Subject):
         self._send(position_command(board), "isready")
         next(line for line in self._listen("isready") if line == "readyok")
 
-    def _divide(self, board: Board, depth: int) -> Divide:
+    def _answer(self, board: Board, depth: int) -> list[str]:
         self._set_up(board)
         question = f"{self._command} {depth}"
-        self._send(question, *([] if self._prints_total else ["isready"]))
+        # An engine may count in another thread, so only a total shows for sure that it is done.
+        needs_total, needs_ready = self._prints_total, not (self._lists and self._prints_total)
+        self._send(question, *["isready"] * needs_ready)
         for line in self._listen(question):
-            if line == "readyok" or (self._prints_total and read_total_line(line) is not None):
+            needs_ready &= line != "readyok"
+            needs_total &= (
+                line == question or read_total_line(line, None if self._lists else depth) is None
+            )
+            if not (needs_total or needs_ready):
                 break
-        return understood(board, self._said)
+        return [line for line in self._said if line != question]
 
     def close(self) -> None:
         self._open.close()

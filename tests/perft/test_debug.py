@@ -11,7 +11,7 @@ import pytest
 from support import IS_WINDOWS, KIWIPETE, is_running, program, wait_until
 
 from chesscore import Board, Move, perft
-from chesscore.perft._debugging._divide_text import read_divide
+from chesscore.perft._debugging._divide_text import read_count, read_divide
 
 SCRIPT = [sys.executable, "-S", faulty_generator.__file__]
 PINNED = "4k3/8/8/K2pP2r/8/8/8/8 w - d6 0 1"
@@ -252,3 +252,46 @@ def test_a_wrong_fen_reader_is_told_from_a_wrong_generator():
 
     report = perft.debug(forgets_en_passant, Board("4k3/8/8/8/3pP3/8/8/4K3 b - e3 0 1"), depth=1)
     assert report.fault.kind == "fen"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "8902",
+        "Nodes searched: 8,902",
+        "perft 3 8902",
+        "8902 nodes in 12 ms",
+        "perft(1) = 20\nperft(2) = 400\nperft(3) = 8902 (0.1 s)\nTime: 12",
+        "info depth 2 nodes 400\ninfo depth 3 nodes 8902 time 5",
+    ],
+)
+def test_total_spellings(text):
+    assert read_count(Board(), 3, text.splitlines()) == 8902
+    with pytest.raises(ValueError, match="several numbers"):
+        read_count(Board(), 3, [*text.splitlines(), "12"])
+
+
+TOTALS = """
+import sys, threading, chesscore
+def count(depth):
+    for ply in range(1, depth + 1):
+        print(f"depth {ply}: {chesscore.perft.count(board, ply)}", flush=True)
+for line in sys.stdin:
+    word, _, rest = line.strip().partition(" ")
+    if word == "position":
+        board = chesscore.Board(*[rest[4:]] * rest.startswith("fen"))
+    elif word == "perft":
+        threading.Timer(0.02, count, [int(rest)]).start()
+    print({"uci": "uciok", "isready": "readyok"}.get(word, ""), flush=True)
+"""
+
+
+@pytest.mark.slow
+def test_an_engine_that_prints_only_totals(chesscore_command, tmp_path):
+    (tmp_path / "totals.py").write_text(TOTALS)
+    (suite := tmp_path / "suite.csv").write_text("4k3/8/8/8/8/8/8/4K2R w K -,15,66,1198")
+    engine = f'"{sys.executable}" "{tmp_path / "totals.py"}"'
+    result = chesscore_command("verify", "--engine", engine, suite)
+    assert (result.status, "depth 3: expected 1198, got 1197" in result.out) == (1, True)
+    assert "1 of 3" in result.out
+    assert "only a total, which verify can check" in chesscore_command("debug", engine).err
