@@ -10,6 +10,14 @@ OUTPUTS = [
     ["show", "--svg"],
     ["suite"],
     ["play", "--pgn"],
+    ["pgn", "in.pgn", "--games"],
+    ["pgn", "in.pgn", "--fens"],
+    ["annotate", "in.pgn", "-o"],
+    ["book", "in.pgn", "-o"],
+    ["match", "random", "random", "--pgn"],
+    ["selfplay"],
+    ["train", "in.data", "-o"],
+    ["tune", "in.data", "-o"],
 ]
 
 

@@ -145,3 +145,12 @@ def test_a_missing_extra(chesscore_command, monkeypatch):
 
 def test_the_ply_limit_holds_for_pgn(site):
     assert "20,000" in ask(site, "pgn", text="Nf3 (Nc3) Nf6 Ng1 Ng8 " * 6000)["error"]
+
+
+def test_a_dragged_move_is_only_its_two_squares(site):
+    game = {"moves": ["d2d4", "d7d5"]}
+    assert ask(site, "game", game=game, uci="b1d2")["history"][-1]["san"] == "Nd2"
+    assert ask(site, "game", game=game, move="nd2")["history"][-1]["san"] == "Nd2"
+    assert "not a move in UCI" in ask(site, "game", game=game, uci="Nd2")["error"]
+    assert "knight's move" in ask(site, "game", game=game, uci="b1e3")["error"]
+    assert "cannot pass" in ask(site, "game", game=game, move="--")["error"]

@@ -49,6 +49,18 @@ def test_typed_moves_and_stale_messages(page):
     assert moves(page).all_text_contents()[8:] == ["Bb3", "Bc5", "Nc3", "d6"]
 
 
+def test_moves_from_the_b_file(page):
+    for ply, move in enumerate(["d2d4", "d7d5", "b1d2", "b8d7", "e2e4", "e7e5"], 1):
+        drag(page, move)
+        expect(moves(page)).to_have_count(ply)
+    drag(page, "b2d3")
+    expect(page.locator("#message")).to_contain_text("b2d3 is not a pawn's move")
+    for ply, text in enumerate(["4 bd3", "...Be7", "g1f3", "Ngf6", "Kg1"], 7):
+        type_move(page, text)
+        expect(moves(page)).to_have_count(ply)
+    assert moves(page).all_text_contents() == "d4 d5 Nd2 Nd7 e4 e5 Bd3 Be7 Ngf3 Ngf6 O-O".split()
+
+
 def test_a_mate_in_two_is_set_up_kept_and_solved(page):
     tab(page, "Editor")
     page.click("#clear")

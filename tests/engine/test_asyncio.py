@@ -179,7 +179,7 @@ def test_each_model_has_its_own_curve(model):
                 library.engine.Cp(centipawns).wdl(model=model, ply=stage, material=stage).wins
                 for library in (chesscore, chess)
             )
-            assert ours == pytest.approx(theirs, abs=1 if model in ("sf", "sf19") else 0)
+            assert ours == theirs
 
 
 def test_a_search_that_another_call_cuts_short_gives_no_result():
