@@ -10,7 +10,14 @@ from chesscore.search import Weights, training
 
 @click.command("tune")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the weights.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="FILE",
+    callback=_options.holding("json"),
+    help="Where to write the weights.",
+)
 @click.option("--start", metavar="FILE", help="Weights to begin at.  [default: the built-in ones]")
 @click.option("--positions", default=1_000_000, show_default=True, metavar="N", help="At most.")
 @click.option("--iterations", default=100, show_default=True, metavar="N", help="At most.")

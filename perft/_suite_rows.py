@@ -13,8 +13,10 @@ _HEADINGS = {
     "count": "nodes|leaves|count|perft|expected",
 }
 _DEPTH_HEADING = re.compile(r"(?:d|depth|ply|perft|nodes)?[ _(]*(\d{1,2})\)?")
-# Four fields, or more if they are counters, and then nothing but a number in the next cell.
-_BARE_ROW = re.compile(r'"?(?:[^\s,;]+ +){3}[^\s,;]+(?: +[+\d]+)*"? *([,;\t]) *"?\d+"? *(?:\1|$)')
+# A FEN and then a comma; or, since EPD has the other separators too, one of those and a number.
+_BARE_ROW = re.compile(
+    r'"?(?:[^\s,;]+ +){3}[^\s,;]+(?: +[+\d]+)*"? *(?=,|[;\t] *"?\d+"? *(?:[;\t]|$))(.)'
+)
 _COUNT = re.compile(r"0|[1-9][0-9]{0,29}|[1-9][0-9]{0,2}(,[0-9]{3}){1,9}")
 
 
@@ -65,4 +67,4 @@ class Table:
         counts = [(key, _number(cell)) for key, cell in row.items() if isinstance(key, int)]
         if "depth" in row or "count" in row:
             counts.append((_number(row.get("depth", "")), _number(row.get("count", ""))))
-        return SuiteBlock(number, row.get("name", ""), row.get("fen", ""), counts)
+        return SuiteBlock(number, row.get("name", ""), row.get("fen", ""), sorted(counts))

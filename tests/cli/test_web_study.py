@@ -50,6 +50,8 @@ def test_typed_moves_and_stale_messages(page):
 
 
 def test_moves_from_the_b_file(page):
+    choose(page, "black", player="human")
+    play_on(page)
     for ply, move in enumerate(["d2d4", "d7d5", "b1d2", "b8d7", "e2e4", "e7e5"], 1):
         drag(page, move)
         expect(moves(page)).to_have_count(ply)

@@ -68,6 +68,7 @@ def test_tables(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
+        (f"{EPD},twenty", "line 1: expected a whole number, not 'twenty'"),
         (f"{EPD},3,8902", "line 1: 3 may be a depth or a count"),
         (f"{EPD},20,400\n{EPD},20,4OO", "line 2: .*4OO"),
         (f"{EPD},20\n{EPD}", "line 2: no count"),
