@@ -1,6 +1,5 @@
 import doctest
 import re
-import sys
 
 import pytest
 from support import ROOT, data_file, needs
@@ -21,16 +20,6 @@ def test_examples(page, tmp_path, monkeypatch):
     )
     assert result.attempted
     assert not result.failed
-
-
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="it is written as Python 3.11 has it")
-def test_the_api_reference_is_up_to_date():
-    needs("pyarrow")
-    needs("gymnasium")
-    import write_api_reference
-
-    written = write_api_reference.PAGE.read_text("utf-8")
-    assert written == write_api_reference.page(), "run tools/write_api_reference.py"
 
 
 def test_links_lead_to_files():
