@@ -7,7 +7,9 @@ every move. CHESSCORE_QUICK_BUILD=1 optimises little, for builds that are only t
 import gc
 import hashlib
 import os
+import re
 import shutil
+import subprocess
 import sys
 import sysconfig
 import tomllib
@@ -188,9 +190,19 @@ def builds_of(module: Extension) -> Iterator[Extension]:
         )
 
 
+def check_windows_compiler() -> None:
+    """Cygwin's and 32-bit compilers would fail only after minutes, with pages of errors."""
+    advice = "install MinGW-w64 for x86_64, from MSYS2 (UCRT64) or winlibs.com, first on PATH"
+    if not (gcc := shutil.which("gcc")):
+        sys.exit(f"chesscore needs gcc: {advice}")
+    target = subprocess.run([gcc, "-dumpmachine"], capture_output=True, text=True).stdout.strip()
+    if not re.fullmatch(r"(x86_64|aarch64)-\w+-(mingw32|windows-gnu)", target):
+        sys.exit(f"chesscore cannot be built by {gcc}, which is for {target}: {advice}")
+
+
 if __name__ == "__main__":
-    if IS_WINDOWS and not shutil.which("gcc"):
-        sys.exit("chesscore needs gcc on PATH: install MinGW-w64, from MSYS2 or winlibs.com")
+    if IS_WINDOWS:
+        check_windows_compiler()
     gc.disable()  # Cython makes millions of objects and little garbage
     stage_declarations()
     record_sources()

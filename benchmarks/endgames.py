@@ -15,7 +15,7 @@ import numpy as np
 
 from chesscore import Board, Piece, batch, syzygy
 from chesscore.search import Searcher
-from chesscore.search._problems import read_problems
+from chesscore.search._review.problems import read_problems
 
 PROBES = 20_000
 DRAWS, DRAW_NODES = 2000, 20_000

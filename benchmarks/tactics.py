@@ -5,7 +5,7 @@ import sys
 import harness
 
 from chesscore.search import Result, Searcher
-from chesscore.search._problems import Problem, read_problems
+from chesscore.search._review.problems import Problem, read_problems
 
 SECONDS = 0.1
 

@@ -3,7 +3,7 @@
 import importlib as _importlib
 import typing as _typing
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 try:
     _importlib.import_module("chesscore._machine.cpu")  # first: it refuses too old a processor
@@ -13,7 +13,6 @@ except ModuleNotFoundError as _error:
         "`pip install -e .`; to use an installed copy, start Python outside the clone or with -P."
     ) from _error
 
-from chesscore import _moved  # noqa: F401
 from chesscore._board.baseboard import BaseBoard as BaseBoard
 from chesscore._board.board import Board as Board
 from chesscore._board.board import LegalMoveGenerator as LegalMoveGenerator

@@ -8,16 +8,14 @@ from types import ModuleType
 
 import chesscore
 from chesscore._board import private_helpers
-from chesscore._moved import Aliases
 
 API_VERSION = "2.1.0"  # the python-chess release whose behaviour chesscore follows
 
 
-class SubmoduleFinder(Aliases):
+class SubmoduleFinder:
     """Answers ``import chess.name`` with our module, or else the user's python-chess's."""
 
     def __init__(self, has_python_chess: bool) -> None:
-        super().__init__({})
         self._has_python_chess = has_python_chess
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
@@ -25,14 +23,21 @@ class SubmoduleFinder(Aliases):
         if package != "chess" or not rest:
             return None
         if rest.partition(".")[0] in chesscore._SUBMODULES:
-            self._targets[name] = f"chesscore.{rest}"
-        elif not self._has_python_chess:
+            return ModuleSpec(name, self)  # type: ignore[arg-type]
+        if not self._has_python_chess:
             raise ModuleNotFoundError(
                 f"chesscore has no {name}, and python-chess, from which it would be loaded, "
                 "is not installed: pip install --ignore-installed chess",
                 name=f"python-chess's {name}",  # `from chess import x` hides errors named chess.x
             )
-        return super().find_spec(name, path)
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        ours = module.__name__.replace("chess", "chesscore", 1)
+        sys.modules[module.__name__] = importlib.import_module(ours)
 
 
 def _find_python_chess(stand_in: str) -> list[str]:

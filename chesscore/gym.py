@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from chesscore._io.extras import import_extra
 from chesscore.batch import ACTIONS, Boards
-from chesscore.batch._boards import encoder_for
+from chesscore.batch._door import encoder_for
 
 if TYPE_CHECKING:
     import gymnasium

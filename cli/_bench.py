@@ -7,9 +7,8 @@ import click
 from chesscore.cli import _options
 from chesscore.cli._device import device_option, prepare
 from chesscore.cli._output import print_json, print_table, rate
-from chesscore.perft._devices import card_number
-from chesscore.perft._speed import Figure, measure
-from chesscore.search import _bench
+from chesscore.perft._door import Figure, card_number, measure
+from chesscore.search._door import bench
 
 
 @click.command("bench")
@@ -24,9 +23,8 @@ def command(device: str, as_json: bool) -> None:
     if card_number(device) is None:
         searched = Figure(
             "search nodes",
-            f"moves made by the search, to depth {_bench.DEPTH} in "
-            f"{len(_bench.POSITIONS)} positions",
-            *_bench.run(),
+            f"moves made by the search, to depth {bench.DEPTH} in {len(bench.POSITIONS)} positions",
+            *bench.run(),
         )
         figures.append(searched)
         result |= {"threads": 1, "signature": searched.counted}

@@ -10,9 +10,7 @@ from chesscore._io.writing import refuse_overlap
 from chesscore.cli import _options
 from chesscore.cli._game_files import blocks_with_progress
 from chesscore.cli._output import print_json
-from chesscore.pgn._filters import Selection
-from chesscore.pgn._reading import build_game, errors_of
-from chesscore.pgn._sources import work_through
+from chesscore.pgn._door import Selection, build_game, errors_of, work_through
 
 
 @click.command("book")

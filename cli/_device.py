@@ -3,7 +3,7 @@
 import click
 
 from chesscore import perft
-from chesscore.perft._devices import card_name
+from chesscore.perft._door import card_name
 
 device_option = click.option(
     "--device",

@@ -3,11 +3,10 @@
 import click
 
 from chesscore import COLOR_NAMES, Board, syzygy
+from chesscore._explain.positions import playable_copy
 from chesscore.cli import _options
 from chesscore.cli._output import print_json, print_table
-from chesscore.search._evaluate import playable_copy
-from chesscore.syzygy._ranking import FIFTY_MOVES, is_unsettled
-from chesscore.syzygy._tablebase import as_tablebase
+from chesscore.syzygy._door import FIFTY_MOVES, as_tablebase, is_unsettled
 
 _SOURCE = "https://tablebase.lichess.ovh/tables/standard/"
 _RESULTS = {2: "win", 1: "cursed win", 0: "draw", -1: "blessed loss", -2: "loss"}

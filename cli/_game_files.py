@@ -4,8 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from chesscore.cli._output import job_progress
-from chesscore.pgn._reader.splitting import Block
-from chesscore.pgn._sources import numbered, read_named_file, size_of
+from chesscore.pgn._door import Block, numbered, read_named_file, size_of
 
 
 def blocks_with_progress(

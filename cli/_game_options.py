@@ -8,8 +8,7 @@ import click
 
 from chesscore.cli import _options
 from chesscore.search import matches
-from chesscore.search.matches._match import DEFAULT_CONTROL, DEFAULT_TIMEOUT
-from chesscore.search.matches._sides import control_from
+from chesscore.search.matches._door import DEFAULT_CONTROL, DEFAULT_TIMEOUT, control_from
 
 _OPTIONS = [
     click.option("--tc", metavar="CLOCK", help="Seconds, as 60, 40/60 or 5+0.05 (the default)."),

@@ -12,8 +12,7 @@ from chesscore.cli import _options
 from chesscore.cli._game_options import game_options, take_conditions
 from chesscore.cli._output import print_json, print_table, progress_bar
 from chesscore.search import matches
-from chesscore.search.matches._match import named
-from chesscore.search.matches._ratings import check_anchor
+from chesscore.search.matches._door import check_anchor, named
 
 _USUAL_GAMES, _MOST_SPRT_GAMES = 100, 100_000
 _FORFEITS_SHOWN = 10

@@ -130,7 +130,7 @@ def set_up_board(
         NOTES.warning("only Chess960 has these castling rights, so --chess960 is implied")
     words = _BETWEEN_MOVES.sub(" ", " ".join(moves)).replace(",", " ").split()
     for number, word in enumerate(words, 1):
-        from chesscore.pgn._typed_moves import read_typed  # most commands need no PGN otherwise
+        from chesscore.pgn._door import read_typed  # most commands need no PGN otherwise
 
         try:
             board.push(read_typed(board, word))

@@ -10,7 +10,7 @@ from chesscore import Board, Move, perft
 from chesscore.cli import _options
 from chesscore.cli._device import device_option, prepare
 from chesscore.cli._output import job_progress, print_json, print_table, rate
-from chesscore.perft._devices import card_number
+from chesscore.perft._door import card_number
 
 _DEEP = 7  # from this depth on, a count has a progress bar, and one with a table is a job
 

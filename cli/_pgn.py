@@ -15,19 +15,23 @@ from chesscore._io.lines import codec_name
 from chesscore._io.writing import refuse_overlap
 from chesscore._machine.threads import check_thread_count
 from chesscore.batch import Boards
-from chesscore.batch._files import filling
+from chesscore.batch._door import filling
 from chesscore.cli import _options
 from chesscore.cli._game_files import blocks_with_progress
 from chesscore.cli._output import job_progress, rate, text_output
-from chesscore.pgn._counts import Counts
-from chesscore.pgn._filters import Selection
-from chesscore.pgn._piece_letters import translator
-from chesscore.pgn._reader.mainlines import Mainlines
-from chesscore.pgn._reader.parser import read_tags
-from chesscore.pgn._reader.splitting import Block
-from chesscore.pgn._reader.start import classify_variant
-from chesscore.pgn._reading import build_game, errors_of, standing_alone
-from chesscore.pgn._sources import work_through
+from chesscore.pgn._door import (
+    Block,
+    Counts,
+    Mainlines,
+    Selection,
+    build_game,
+    classify_variant,
+    errors_of,
+    read_tags,
+    standing_alone,
+    translator,
+    work_through,
+)
 
 POSITIONS_PER_FILE = 1 << 17
 

@@ -14,8 +14,10 @@ from chesscore._io.writing import creating_text
 from chesscore.cli import _options
 from chesscore.cli._drawing import draw
 from chesscore.cli._output import rate, score_text
+from chesscore.pgn._door import PlayedGame, resignation
+from chesscore.search._door import Limits, Request
 from chesscore.search._players.book import opening_name
-from chesscore.search._players.played_game import PlayedGame, resignation
+from chesscore.search._players.players import ask
 
 _HELP = "Type a move (Nf3 or g1f3), or: undo, hint, moves, flip, fen, resign, save FILE, quit."
 _HINT_SECONDS = 0.5
@@ -49,9 +51,12 @@ class _Sitting:
         if self.game.ending:
             click.echo(f"\n{self.game.ending}. You can still undo, save FILE or quit.")
 
+    def think(self, player: search.Player, limits: Limits) -> search.Result:
+        self.game.check_not_over()
+        return ask(player, Request(self.board, limits).start_clock())
+
     def let_rival_move(self) -> None:
-        think, _ = self.game.ask(self.rival, self.seconds, self.depth)
-        result = think()
+        result = self.think(self.rival, Limits(depth=self.depth, time=self.seconds))
         assert result.move
         san = self.board.variation_san([result.move])
         self.board.push(result.move)
@@ -75,7 +80,7 @@ class _Sitting:
         self.show()
 
     def on_hint(self) -> None:
-        result = self.game.ask(search.player("best"), _HINT_SECONDS)[0]()
+        result = self.think(search.player("best"), Limits(time=_HINT_SECONDS))
         click.echo(f"Try {self.board.san(result.pv[0])} ({score_text(result.score.white())}).")
 
     def on_moves(self) -> None:

@@ -5,9 +5,10 @@ import click
 from chesscore import search
 from chesscore.cli import _options
 from chesscore.cli._output import print_json, progress_bar, score_text
-from chesscore.search._analysts import Analyst, other_engine
-from chesscore.search._problems import read_problems
-from chesscore.search._request import MAX_MATE
+from chesscore.search._door import MAX_MATE
+from chesscore.search._review.analysts import other_engine
+from chesscore.search._review.judging import Analyst
+from chesscore.search._review.problems import read_problems
 
 
 @click.command("solve")

@@ -12,7 +12,7 @@ from chesscore.cli import _options
 from chesscore.cli._game_options import game_options, take_conditions
 from chesscore.cli._output import job_progress, print_json, print_table
 from chesscore.search import matches
-from chesscore.search.matches._spsa import GAMES, RATE
+from chesscore.search.matches._door import GAMES, RATE
 
 
 def _report(as_json: bool, run: matches.Spsa) -> None:

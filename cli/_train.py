@@ -9,8 +9,7 @@ from chesscore._io.writing import refuse_overlap
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json, rate
 from chesscore.search import Network, training
-from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE
-from chesscore.search.training._train import DECAY, RATE
+from chesscore.search.training._door import DECAY, LOOKAHEAD, RATE, RESULT_SHARE
 
 
 @click.command("train", context_settings={"show_default": True})

@@ -12,7 +12,7 @@ from chesscore import perft
 from chesscore.cli import _options
 from chesscore.cli._device import device_option, prepare
 from chesscore.cli._output import print_json, print_table, progress_bar, rate
-from chesscore.perft._debugging._debug import open_subject
+from chesscore.perft._door import open_subject
 
 BUILT_IN = "built-in suite"
 

@@ -39,7 +39,7 @@ def children(board: Board) -> dict[Move, Board]:
 
 
 class Job:
-    """Counts the leaves below some boards of one variant. Another thread can stop it."""
+    """Counts the leaves below some boards of one variant. An exception from `progress` stops it."""
 
     def __init__(
         self,
@@ -59,7 +59,6 @@ class Job:
         plies = depth + (len(boards) > 1) + has_drops
         self._instant = plies <= _INSTANT_DEPTH and len(boards) <= _ENOUGH_TASKS and not on_card
         self._board_count, self._progress = len(boards), progress
-        self.stopped = False
 
         # Threads finish together only if there are many more tasks than threads.
         tasks, enough = list(enumerate(boards)), min(_TASKS_PER_THREAD * threads, _ENOUGH_TASKS)
@@ -71,20 +70,16 @@ class Job:
         make_counter = counter_maker(device, depth, hash_mb, bulk, kernel)
         self._counter = make_counter([board for _, board in tasks])
 
-    def stop(self) -> None:
-        self.stopped = True
-        self._counter.stop()
-
     def _report(self) -> None:
         if self._progress:
             self._progress(int(self._counter.share_done() * (_STEPS - 1)), _STEPS)
 
     def run(self) -> list[int]:
-        """The count for each board; meaningless if `stopped`."""
+        """The count for each board."""
         if self._instant:
             self._counter.work()
         else:
-            run_together([self._counter.work] * self._threads, self.stop, self._report)
+            run_together([self._counter.work] * self._threads, self._counter.stop, self._report)
         totals = [0] * self._board_count
         for owner, leaves in zip(self._owners, self._counter.counts(), strict=True):
             totals[owner] += leaves

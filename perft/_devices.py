@@ -5,24 +5,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
-from chesscore import Board, Status
+from chesscore import Board
 from chesscore._io.files import NOTES
-from chesscore._machine.kernels import perft_kernel
 from chesscore._machine.memory import allocate_table
+from chesscore.perft._cuda import is_irregular
+from chesscore.perft._kernels import perft_kernel
 from chesscore.perft._walk import Counter
-
-_IRREGULAR = (
-    Status.NO_WHITE_KING
-    | Status.NO_BLACK_KING
-    | Status.TOO_MANY_KINGS
-    | Status.PAWNS_ON_BACKRANK
-    | Status.INVALID_EP_SQUARE
-    | Status.OPPOSITE_CHECK
-).value
-
-
-class DeviceError(OSError):
-    """The card that was asked for is missing, is too old, or has failed."""
 
 
 class AnyCounter(Protocol):
@@ -46,10 +34,6 @@ def card_name(device: str) -> str | None:
     from chesscore.perft._cuda.card import open_card
 
     return open_card(number).name
-
-
-def is_irregular(board: Board) -> bool:
-    return bool(board.status().value & _IRREGULAR)
 
 
 def check_boards(boards: Iterable[Board], device: str) -> None:

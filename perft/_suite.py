@@ -14,7 +14,7 @@ from chesscore import Board
 from chesscore._board.intake import board_from_fen
 from chesscore._io.files import StrPath
 from chesscore._io.lines import numbered_lines
-from chesscore._io.position_files import split_epd
+from chesscore._position_files import split_epd
 from chesscore.perft._count import check_depth, count, count_each
 from chesscore.perft._devices import card_number
 from chesscore.perft._suite_blocks import SuiteBlock, read_blocks

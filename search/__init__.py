@@ -1,6 +1,7 @@
 """A strong search, evaluations that you own, simple opponents, and UCI."""
 
 import importlib as _importlib
+import sys as _sys
 import typing as _typing
 
 from chesscore._values.pickling import publish as _publish
@@ -10,11 +11,11 @@ from chesscore.search._evaluate import evaluate, explain
 from chesscore.search._network.network_file import Network
 from chesscore.search._players.book import Book
 from chesscore.search._players.players import PLAYERS, Player, player
-from chesscore.search._players.turn import Turn
 from chesscore.search._result import Line, Result
 from chesscore.search._review.annotating import Annotated, annotate, annotate_file
 from chesscore.search._review.judging import Judgement, Review
 from chesscore.search._searcher import Searcher, best_move
+from chesscore.search._turn import Turn
 from chesscore.search._uci.protocol import serve_uci
 
 if _typing.TYPE_CHECKING:
@@ -58,3 +59,8 @@ __all__ = [
 ]
 
 _publish(globals())
+
+# Stored pickles of books, weights and networks name these.
+_network_format_1 = Network
+for _old in ("_book", "_network_file", "_weights"):
+    _sys.modules[f"{__name__}.{_old}"] = _sys.modules[__name__]

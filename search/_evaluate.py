@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Callable
 from typing import TypeAlias
 
-from chesscore import Board, Status
-from chesscore._board.intake import snapshot
+from chesscore import Board
+from chesscore._explain.positions import playable_copy
 from chesscore._io.files import StrPath
 from chesscore._jobs.fingerprint import build
 from chesscore.search._classical.evaluator import Evaluator
@@ -20,7 +20,6 @@ from chesscore.search._network.network_file import Network
 NativeEvaluation: TypeAlias = Weights | Network | StrPath | None
 Evaluation: TypeAlias = NativeEvaluation | Callable[[Board], float]
 
-_HARMLESS = Status.INVALID_CASTLING_RIGHTS | Status.INVALID_EP_SQUARE | Status.TOO_MUCH_MATERIAL
 # These two are part of the build, so after an upgrade they keep the marks that journals know.
 _BUILT_IN_MARKS = {"network": "network bc11a5cb", "classical": "weights ebad5f14"}
 
@@ -65,27 +64,6 @@ def native_form(evaluation: Evaluation) -> Evaluator | Layers | Callable[[Board]
         return evaluation
     chosen = resolve(evaluation)
     return chosen._layers if isinstance(chosen, Network) else chosen._evaluator
-
-
-def drop_unusable_rights(board: Board) -> None:
-    board.castling_rights = board.clean_castling_rights()
-    if board.status() & Status.INVALID_EP_SQUARE:
-        board.ep_square = None
-
-
-def obstacles(board: Board) -> Status:
-    """What keeps a position from being played. Odds games and puzzles have the other faults."""
-    return board.status() & ~_HARMLESS
-
-
-def playable_copy(board: Board) -> Board:
-    """A private copy, with its history. Raises ValueError for an impossible position."""
-    copy = snapshot(board)
-    if status := obstacles(copy):
-        reasons = ", ".join(str(flag.name) for flag in status)
-        raise ValueError(f"impossible position ({reasons}): {copy.fen(en_passant='fen')}")
-    drop_unusable_rights(copy)
-    return copy
 
 
 def explain(board: Board, weights: NativeEvaluation = None) -> dict[str, int]:

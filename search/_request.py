@@ -5,12 +5,14 @@ import operator
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import Self
 
 from chesscore import Board, IllegalMoveError, Move
+from chesscore._explain.positions import playable_copy
 from chesscore.search._alphabeta.stopper import Stopper
 from chesscore.search._alphabeta.worker import MAX_DEPTH
-from chesscore.search._evaluate import playable_copy
 from chesscore.search._result import Result
+from chesscore.syzygy import TBPIECES, Tablebase
 
 MAX_MATE = MAX_DEPTH // 2
 DEFAULT_OVERHEAD = 0.01
@@ -61,6 +63,23 @@ class Limits:
         return typical, min(longest, _OVERRUN * typical, usable * (0.8 if moves == 1 else 0.4))
 
 
+@dataclass(frozen=True)
+class TablebaseUse:
+    """Positions of at most `men` are looked up. Without the fifty-move rule, cursed wins count.
+
+    The largest tables in use are only consulted where at least `depth` is left to search.
+    """
+
+    tables: Tablebase | None = None
+    men: int = TBPIECES
+    fifty_move_rule: bool = True
+    depth: int = 1
+
+    def __post_init__(self) -> None:
+        if not 0 <= operator.index(self.men) <= TBPIECES:
+            raise ValueError(f"syzygy_probe_limit must be from 0 to {TBPIECES}, not {self.men}")
+
+
 class Request:
     """One search: a private copy of the position, its limits, and the means to stop it."""
 
@@ -77,6 +96,7 @@ class Request:
         self.board = playable_copy(board)
         self.limits = limits
         self.callback = callback
+        self.tablebase: TablebaseUse | None = None  # in place of the searcher's own
         if operator.index(multipv) < 1:
             raise ValueError(f"multipv must be at least 1, not {multipv}")
         self.moves = list(self.board.legal_moves)
@@ -98,7 +118,7 @@ class Request:
         self._is_cancelled = True
         self.stopper.stop()
 
-    def renewed(self) -> "Request":
+    def renewed(self) -> Self:
         """For another try after a search that failed, in what is left of the time."""
         self.stopper = Stopper(self.limits.nodes)
         if self._clock_started != math.inf:
@@ -123,11 +143,12 @@ class Request:
         """The seconds since `start_clock`; far below 0 before it."""
         return time.perf_counter() - self._clock_started
 
-    def start_clock(self) -> None:
+    def start_clock(self) -> Self:
         """Time limits count from here. Pondering calls it late."""
         self._typical, longest = self.limits.plan()
         self._clock_started = time.perf_counter()
         self.stopper.stop_after(longest)
+        return self
 
     def has_spent(self, share: float) -> bool:
         """Whether that share of a typical move's time is gone. Only a clock has such a time."""

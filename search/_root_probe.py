@@ -1,34 +1,15 @@
 """Using a tablebase on the position that is to be searched."""
 
 import dataclasses
-import operator
 
 from chesscore import Board, Move
 from chesscore.search._alphabeta.worker import TABLEBASE_SCORE
-from chesscore.search._request import Request
+from chesscore.search._request import Request, TablebaseUse
 from chesscore.search._result import Line, to_score
-from chesscore.syzygy._names import TBPIECES
-from chesscore.syzygy._ranking import FIFTY_MOVES, RankedMove, ranked_moves
-from chesscore.syzygy._tablebase import Tablebase
+from chesscore.syzygy import RankedMove, Tablebase
+from chesscore.syzygy._door import FIFTY_MOVES, ranked_moves
 
 _SURE = 1 << 20  # above any distance
-
-
-@dataclasses.dataclass(frozen=True)
-class TablebaseUse:
-    """Positions of at most `men` are looked up. Without the fifty-move rule, cursed wins count.
-
-    The largest tables in use are only consulted where at least `depth` is left to search.
-    """
-
-    tables: Tablebase | None = None
-    men: int = TBPIECES
-    fifty_move_rule: bool = True
-    depth: int = 1
-
-    def __post_init__(self) -> None:
-        if not 0 <= operator.index(self.men) <= TBPIECES:
-            raise ValueError(f"syzygy_probe_limit must be from 0 to {TBPIECES}, not {self.men}")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -10,11 +10,11 @@ from chesscore._machine.memory import allocate_table, clear_table
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._alphabeta.worker import MAX_DEPTH, Worker
 from chesscore.search._evaluate import Evaluation, native_form
-from chesscore.search._request import Limits, Request
+from chesscore.search._request import Limits, Request, TablebaseUse
 from chesscore.search._result import Line, Result, to_score, unsearched
-from chesscore.search._root_probe import RootProbe, TablebaseUse, probe_root
-from chesscore.syzygy._names import TBPIECES
-from chesscore.syzygy._tablebase import TablebaseSource, as_tablebase
+from chesscore.search._root_probe import RootProbe, probe_root
+from chesscore.syzygy import TBPIECES
+from chesscore.syzygy._door import TablebaseSource, as_tablebase
 
 # How much deeper than a mate the ordinary search looks for it, or for a shorter one.
 _MATE_SLACK = 8
@@ -136,8 +136,7 @@ class Searcher:
         """
         limits = Limits(depth, nodes, time, mate, clock, increment, moves_to_go)
         request = Request(board, limits, multipv=multipv, root_moves=root_moves, callback=callback)
-        request.start_clock()
-        return self._run(request)
+        return self._run(request.start_clock())
 
     def _run(self, request: Request) -> Result:
         with self._exclusively():
@@ -168,7 +167,7 @@ class Searcher:
 
     def _consult_tablebase(self, request: Request) -> RootProbe | None:
         """Tells the workers what to probe. A search for mates needs no table."""
-        use = TablebaseUse() if request.limits.mate else self._tablebase
+        use = TablebaseUse() if request.limits.mate else request.tablebase or self._tablebase
         probe = probe_root(use, request)
         # Once distances guard the result, the search looks for the mate and not for a capture.
         is_guarded = probe is not None and probe.has_distances
@@ -216,3 +215,23 @@ def best_move(
     if time is None and depth is None and nodes is None:
         time = 1.0
     return Searcher().search(board, time=time, depth=depth, nodes=nodes).move
+
+
+def run(searcher: Searcher, request: Request) -> Result:
+    """`Searcher.search` for a caller that keeps the request, to stop it or to start its clock."""
+    return searcher._run(request)
+
+
+def tablebase_use(searcher: Searcher) -> TablebaseUse:
+    return searcher._tablebase
+
+
+def resize(searcher: Searcher, hash_mb: int, threads: int) -> None:
+    """After a MemoryError, the searcher has its old size."""
+    before = searcher.hash_mb, searcher.threads
+    searcher._allocate(1, 1)  # two large tables might not fit at once
+    try:
+        searcher._allocate(hash_mb, threads)
+    except MemoryError:
+        searcher._allocate(*before)
+        raise

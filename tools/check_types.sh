@@ -4,8 +4,10 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 tree=$(mktemp -d)
 trap 'rm -rf "$tree"' EXIT
-mkdir "$tree/chesscore"
-ln -s "$root"/chesscore/* "$root"/{cli,perft,search} "$tree/chesscore"
+mkdir -p "$tree/chesscore/search"
+ln -s "$root"/chesscore/* "$root"/{cli,perft} "$tree/chesscore"
+ln -s "$root"/search/* "$root"/{matches,training} "$tree/chesscore/search"
+for floor in players review uci; do ln -s "$root/$floor" "$tree/chesscore/search/_$floor"; done
 ln -s "$root/launcher" "$tree/_chesscore_launcher"
 cd "$tree"
 mypy --strict --cache-dir "$root/.mypy_cache" -p chesscore

@@ -1,4 +1,4 @@
-"""Fits the constants of search/_uci/win_rate.py to a self-play data file."""
+"""Fits the constants of uci/win_rate.py to a self-play data file."""
 
 import sys
 

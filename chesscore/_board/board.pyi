@@ -4,7 +4,7 @@ from typing import ClassVar, Self, TypeAlias
 from typing_extensions import disjoint_base
 
 from chesscore._board.baseboard import BaseBoard
-from chesscore._notation.epd import Operand
+from chesscore._board.epd import Operand
 from chesscore._values.constants import EnPassantSpec
 from chesscore._values.move import Move
 from chesscore._values.outcome import Outcome, Status

@@ -68,8 +68,8 @@ from chesscore._values.move cimport Move, as_move, fields_of, shared_move
 from chesscore._values.squareset cimport square_set
 
 from chesscore._machine.locking import lock_methods
-from chesscore._notation import packed_moves
-from chesscore._notation.epd import read as read_epd, write_operations
+from chesscore._board import packed_moves
+from chesscore._board.epd import read as read_epd, write_operations
 from chesscore._values import pickling
 from chesscore._values.constants import STARTING_FEN
 from chesscore._values.errors import IllegalMoveError

@@ -6,20 +6,12 @@ Each function stands in for the method of its name. What no hook affects is aske
 from collections.abc import Iterator
 from itertools import chain
 
-from chesscore import (
-    BB_ALL,
-    BB_SQUARES,
-    KING,
-    PAWN,
-    AmbiguousMoveError,
-    Board,
-    IllegalMoveError,
-    Move,
-    Outcome,
-    Termination,
-    square_name,
-)
-from chesscore._board.board import standard_twin
+from chesscore._board.board import Board, standard_twin
+from chesscore._values.constants import BB_ALL, BB_SQUARES, KING, PAWN
+from chesscore._values.errors import AmbiguousMoveError, IllegalMoveError
+from chesscore._values.geometry import square_name
+from chesscore._values.move import Move
+from chesscore._values.outcome import Outcome, Termination
 
 
 def generate_castling_moves(board: Board, origins: int, targets: int) -> Iterator[Move]:

@@ -4,9 +4,8 @@ import functools
 import operator
 from collections.abc import Iterable
 
-from chesscore import BB_ALL
 from chesscore._board.board import Board
-from chesscore._values.constants import COLOR_NAMES, COLORS, PIECE_NAMES, PIECE_TYPES
+from chesscore._values.constants import BB_ALL, COLOR_NAMES, COLORS, PIECE_NAMES, PIECE_TYPES
 from chesscore._values.squareset import SquareSet
 
 

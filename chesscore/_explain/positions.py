@@ -1,14 +1,16 @@
-"""What is wrong with a position, in words."""
+"""What is wrong with a position, and whether it can be played all the same."""
 
 from collections.abc import Iterator
 
-from chesscore import BB_BACKRANKS, BB_RANK_1, BB_RANK_8
 from chesscore._board.board import Board
+from chesscore._board.intake import snapshot
 from chesscore._explain.moves import piece_names, side_name
-from chesscore._values.constants import COLORS, KING
+from chesscore._values.constants import BB_BACKRANKS, BB_RANK_1, BB_RANK_8, COLORS, KING
 from chesscore._values.geometry import square_name
 from chesscore._values.outcome import Status
 from chesscore._values.squareset import SquareSet
+
+_HARMLESS = Status.INVALID_CASTLING_RIGHTS | Status.INVALID_EP_SQUARE | Status.TOO_MUCH_MATERIAL
 
 
 def _about_one_side(board: Board, color: bool) -> Iterator[str]:
@@ -43,3 +45,24 @@ def impossibilities(board: Board) -> list[str]:
     if status & Status.INVALID_EP_SQUARE:
         found.append(f"no pawn can just have passed over {square_name(board.ep_square or 0)}")
     return found if status else []
+
+
+def drop_unusable_rights(board: Board) -> None:
+    board.castling_rights = board.clean_castling_rights()
+    if board.status() & Status.INVALID_EP_SQUARE:
+        board.ep_square = None
+
+
+def obstacles(board: Board) -> Status:
+    """What keeps a position from being played. Odds games and puzzles have the other faults."""
+    return board.status() & ~_HARMLESS
+
+
+def playable_copy(board: Board) -> Board:
+    """A private copy, with its history. Raises ValueError for an impossible position."""
+    copy = snapshot(board)
+    if status := obstacles(copy):
+        reasons = ", ".join(str(flag.name) for flag in status)
+        raise ValueError(f"impossible position ({reasons}): {copy.fen(en_passant='fen')}")
+    drop_unusable_rights(copy)
+    return copy

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import importlib.util
 import os
 import stat
 from collections.abc import Mapping
@@ -16,7 +15,11 @@ except ImportError:
     from zlib import crc32
 
 _PIECE_SIZE = 1 << 18  # it stays in the processor's cache
-_PACKAGES = ("chesscore", "chesscore.cli", "chesscore.perft", "chesscore.search")
+_ROOT = Path(__file__).parents[1]
+# A wheel has these inside the library. A clone has them beside it, under their last names.
+_UPPER_FLOORS = """
+    cli perft search search/_players search/_review search/_uci search/matches search/training
+""".split()
 # Compiled files differ from machine to machine, and a wheel lacks their sources. The build leaves
 # compiled-from.txt to stand for both.
 _NOT_OF_THE_BUILD = (".so", ".pyd", ".pyc", ".pyx", ".pxi", ".orig", "~")
@@ -39,13 +42,11 @@ def digest_of(path: StrPath) -> str:
 def build_files() -> dict[str, str]:
     """The digest of each file of this chesscore, alike for a clone and a wheel on any system."""
     digests = {}
-    for package in _PACKAGES:
-        spec = importlib.util.find_spec(package)
-        assert spec and spec.origin
-        root = Path(spec.origin).parent
+    for package in ["", *(floor for floor in _UPPER_FLOORS if not (_ROOT / "cli").is_dir())]:
+        root = _ROOT.with_name(Path(package).name.lstrip("_")) if package else _ROOT
         for path in root.rglob("[!.]*"):
             if not path.name.endswith(_NOT_OF_THE_BUILD) and path.is_file():
-                name = "/".join([*package.split("."), *path.relative_to(root).parts])
+                name = Path("chesscore", package, path.relative_to(root)).as_posix()
                 digests[name] = digest(path.read_bytes().replace(b"\r\n", b"\n"))
     return {name: digests[name] for name in sorted(digests) if "/__pycache__/" not in name}
 

@@ -13,7 +13,7 @@ from chesscore._jobs.resources import Resources, close_resources
 from chesscore._machine.threads import check_thread_count, finishing
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 # Told how much is done, and how much there is in all.
 Progress: TypeAlias = Callable[[int, int], object]
@@ -113,11 +113,11 @@ class _Cluster:
 
 @contextlib.contextmanager
 def running(
-    work: Callable[[Task, Resources], Result],
+    work: Callable[[Task, Resources], T],
     tasks: Iterable[tuple[int, Task]],
     threads: int,
     scheduler: str | None,
-) -> Iterator[Iterator[tuple[int, Result]]]:
+) -> Iterator[Iterator[tuple[int, T]]]:
     """Gives each task's number and result as it finishes. Leaving the block stops the rest.
 
     Tasks are drawn only a few ahead of the workers, so there may be any number of them.

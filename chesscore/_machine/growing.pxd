@@ -3,7 +3,8 @@
 from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
 from libc.string cimport memcpy
 
-from chesscore._bits cimport rarely
+cdef extern from * nogil:
+    bint unlikely(bint condition) noexcept  # one of Cython's macros
 
 cdef struct Growing:
     char* data
@@ -22,7 +23,7 @@ cdef inline int enlarge(Growing* memory, Py_ssize_t capacity) except -1 nogil:
 
 cdef inline char* room_for(Growing* memory, Py_ssize_t size) except NULL nogil:
     """The end, with that many bytes free after it. What is there already may have moved."""
-    if rarely(memory.size + size >= memory.capacity):
+    if unlikely(memory.size + size >= memory.capacity):
         enlarge(memory, 2 * (memory.size + size) + 1024)
     return memory.data + memory.size
 

@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 MAX_THREADS = 1024
 
@@ -22,15 +22,15 @@ def check_thread_count(threads: int) -> int:
 
 
 def finishing(
-    submit: Callable[[Task], Future[Result]],
+    submit: Callable[[Task], Future[T]],
     tasks: Iterable[Task],
     capacity: Callable[[], int],
     in_order: bool = False,
-) -> Iterator[tuple[Task, Future[Result]]]:
+) -> Iterator[tuple[Task, Future[T]]]:
     """Gives each task with its finished future. At most `capacity` are drawn ahead."""
-    tasks, pending = iter(tasks), dict[Future[Result], Task]()
+    tasks, pending = iter(tasks), dict[Future[T], Task]()
     # Not `futures.wait`: Ctrl-C inside its Python-level locking turns into a RuntimeError.
-    arrivals, finished = queue.SimpleQueue[Future[Result]](), set[Future[Result]]()
+    arrivals, finished = queue.SimpleQueue[Future[T]](), set[Future[T]]()
     while True:
         for task in itertools.islice(tasks, max(0, capacity() - len(pending))):
             pending[future := submit(task)] = task
@@ -50,14 +50,12 @@ def finishing(
 class Spread(Protocol):
     """Like `itertools.starmap`, but it may work on several threads."""
 
-    def __call__(
-        self, work: Callable[..., Result], jobs: Iterable[Iterable[Any]], /
-    ) -> Iterator[Result]: ...
+    def __call__(self, work: Callable[..., T], jobs: Iterable[Iterable[Any]], /) -> Iterator[T]: ...
 
 
 def _in_order(
-    pool: ThreadPoolExecutor, ahead: int, work: Callable[..., Result], jobs: Iterable[Iterable[Any]]
-) -> Iterator[Result]:
+    pool: ThreadPoolExecutor, ahead: int, work: Callable[..., T], jobs: Iterable[Iterable[Any]]
+) -> Iterator[T]:
     failures: list[Exception] = []
 
     def until_failure() -> Iterator[Iterable[Any]]:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from chesscore import Square, parse_square, square_name
+from chesscore._values.constants import Square
+from chesscore._values.geometry import parse_square, square_name
 
 _COLORS = {"R": "red", "Y": "yellow", "B": "blue", "G": "green"}
 

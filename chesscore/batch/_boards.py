@@ -14,14 +14,11 @@ from chesscore import Board, IllegalMoveError, Termination
 from chesscore._board.intake import snapshot
 from chesscore._values.pickling import restore
 from chesscore.batch._from_pgn import Chunk, chunk_of, chunks_of
-from chesscore.batch._games import read_mainlines
 from chesscore.batch._packed import LABELS, Arrays, labels_in, pack, unknown_label, unpack
 from chesscore.batch._planes import Encoder
 from chesscore.batch._slices import copying, spread, spread_whole, taken
 from chesscore.batch._store import Store
-from chesscore.pgn._filters import Filter
-from chesscore.pgn._reader.mainlines import Mainlines
-from chesscore.pgn._sources import Source
+from chesscore.pgn._door import Filter, Mainlines, Source, read_mainlines
 
 Several: TypeAlias = slice | Sequence[int] | Sequence[bool] | NDArray[Any]
 
@@ -262,6 +259,11 @@ class Boards:
         with self._lock:
             spread(functools.partial(work, out.data), len(self), threads)
         return out
+
+    def _probe(self, tables: Any, distances: bool, default: int | None, threads: int) -> Any:
+        """For a Tablebase's `wdl_array` and `dtz_array`."""
+        work = functools.partial(self._store.probe, tables, distances, default)
+        return self._fill(work, (), np.int16, None, threads)
 
     def fens(self) -> list[str]:
         """Each position's FEN."""

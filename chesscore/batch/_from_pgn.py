@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chesscore.batch._games import reasons
 from chesscore.batch._packed import LABELS, Arrays
 from chesscore.batch._store import Store
-from chesscore.pgn._reader.mainlines import Mainlines
+from chesscore.pgn._door import Mainlines, reasons
 
 
 class Chunk(NamedTuple):

@@ -1,16 +1,12 @@
 """Main lines from PGN, as flat arrays."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chesscore.pgn._filters import Filter, Selection
-from chesscore.pgn._reader.mainlines import Mainlines
-from chesscore.pgn._reading import errors_of
-from chesscore.pgn._sources import Source, read_blocks, work_through
+from chesscore.pgn._door import Filter, Mainlines, Source, read_mainlines, reasons
 
 UNFINISHED = -128
 
@@ -30,17 +26,6 @@ class Games:
 
     def __len__(self) -> int:
         return len(self.results)
-
-
-def read_mainlines(
-    source: Source, encoding: str | None, where: Filter, threads: int, pieces: str | None = None
-) -> Iterator[Mainlines]:
-    blocks = read_blocks(source, encoding, pieces=pieces)
-    return work_through(Mainlines, blocks, Selection(where), threads)
-
-
-def reasons(mainlines: Mainlines) -> list[str]:
-    return [errors_of(mainlines.block, index)[0] for index in mainlines.bad_games]
 
 
 def as_arrays(mainlines: Mainlines) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:

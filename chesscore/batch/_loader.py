@@ -16,11 +16,15 @@ from chesscore.batch._boards import Boards, concatenate, encoder_for
 from chesscore.batch._files import arrays_in, load
 from chesscore.batch._games import UNFINISHED
 from chesscore.batch._slices import spread
-from chesscore.pgn._filters import Filter, Selection
-from chesscore.pgn._piece_letters import translator
-from chesscore.pgn._reader.mainlines import Mainlines
-from chesscore.pgn._reader.splitting import Block
-from chesscore.pgn._sources import read_blocks, work_through
+from chesscore.pgn._door import (
+    Block,
+    Filter,
+    Mainlines,
+    Selection,
+    read_blocks,
+    translator,
+    work_through,
+)
 
 
 class Batch(NamedTuple):

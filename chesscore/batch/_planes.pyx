@@ -110,7 +110,7 @@ cdef class Encoder:
             raise ValueError(f"layout must be one of {', '.join(LAYOUTS)}, not {layout!r}")
         if item_size not in (1, 2, 4):
             raise ValueError(f"a cell cannot take {item_size} bytes")
-        self.format.layout = <Layout><int>LAYOUTS.index(layout)
+        self.format.layout = <PlaneLayout><int>LAYOUTS.index(layout)
         self.format.relative, self.format.item_size = relative, item_size
         self.format.planes_size = 64 * item_size * PLANE_COUNTS[<int>self.format.layout]
         self.format.mask_size = LEELA_INDEX_COUNT if self.format.layout == LEELA else ACTION_COUNT

@@ -21,7 +21,7 @@ from chesscore._position cimport Setup
 from chesscore._status cimport ending_of
 from chesscore._values.arguments cimport ascii_of
 from chesscore.batch._actions cimport move_of
-from chesscore.batch._planes cimport LEELA, OWN, Encoder, Layout, policy_index, write_planes
+from chesscore.batch._planes cimport LEELA, OWN, Encoder, PlaneLayout, policy_index, write_planes
 from chesscore.batch._state cimport (
     BoardState,
     Link,
@@ -257,7 +257,7 @@ cdef class Store:
     def legal_mask(self, Encoder encoder not None, out, Py_ssize_t start, Py_ssize_t stop):
         cdef Py_ssize_t size = encoder.format.mask_size, index
         cdef uint8_t* row = bytes_at(out, size, start, stop, self.count) + size * start
-        cdef Layout layout = encoder.format.layout
+        cdef PlaneLayout layout = encoder.format.layout
         cdef MoveCode moves[MAX_MOVES]
         cdef BoardState state
         cdef int move
@@ -273,7 +273,7 @@ cdef class Store:
     def translate(self, bint to_leela, indices, Py_ssize_t start, Py_ssize_t stop):
         """Turns actions into Leela's indices in place, or back; an illegal one becomes -2."""
         cdef int64_t* given = <int64_t*>bytes_at(indices, 8, start, stop, self.count)
-        cdef Layout source = OWN if to_leela else LEELA, target = LEELA if to_leela else OWN
+        cdef PlaneLayout source = OWN if to_leela else LEELA, target = LEELA if to_leela else OWN
         cdef MoveCode moves[MAX_MOVES]
         cdef const BoardState* state
         cdef Py_ssize_t index

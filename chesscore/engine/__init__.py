@@ -8,7 +8,7 @@ from chesscore._values.score import Cp, Mate, MateGiven, MateGivenType, PovScore
 from chesscore._values.win_rates import WdlModel
 from chesscore.engine._analysis import AnalysisResult
 from chesscore.engine._background import run_in_background
-from chesscore.engine._commands import BaseCommand, CommandState
+from chesscore.engine._connection import BaseCommand, CommandState
 from chesscore.engine._mock import MockTransport
 from chesscore.engine._protocols import (
     Protocol,

@@ -110,12 +110,3 @@ class AnalysisResult:
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
-
-
-def __getattr__(name: str) -> type:
-    """Stored pickles look for the blocking class here."""
-    if name != "SimpleAnalysisResult":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from chesscore.engine._simple_engine import SimpleAnalysisResult
-
-    return SimpleAnalysisResult

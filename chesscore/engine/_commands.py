@@ -1,93 +1,16 @@
-"""Commands, which have the engine one at a time."""
-
-from __future__ import annotations
+"""Running one of a session's generators as a command."""
 
 import asyncio
-import enum
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from chesscore.engine._analysis import AnalysisResult
+from chesscore.engine._connection import BaseCommand, Connection
 from chesscore.engine._session import Alarm, Cue, Due, Steps, Update
 from chesscore.engine._types import EngineError
-
-if TYPE_CHECKING:
-    from chesscore.engine._connection import Connection
 
 T = TypeVar("T")
 
 _CUT_SHORT = "another call to the engine cut this search short"
-
-
-class CommandState(enum.Enum):
-    """How far a command has come."""
-
-    NEW = enum.auto()
-    ACTIVE = enum.auto()
-    CANCELLING = enum.auto()
-    DONE = enum.auto()
-
-
-class BaseCommand(Generic[T]):
-    """Subclass it for ``communicate``, to hold a conversation of your own with an engine.
-
-    Give the caller its answer through the future `result`, and call `set_finished` when the engine
-    is free for the next command.
-    """
-
-    def __init__(self, engine: Connection) -> None:
-        self._engine = engine
-        self.state = CommandState.NEW
-        self.result: asyncio.Future[T] = engine.loop.create_future()
-        self.finished: asyncio.Future[None] = engine.loop.create_future()
-        self._finished_callbacks: list[Callable[[], None]] = []
-
-    def add_finished_callback(self, callback: Callable[[], None]) -> None:
-        """Has a function called when the command has finished, or now if it has."""
-        if self.finished.done():
-            callback()
-        else:
-            self._finished_callbacks.append(callback)
-
-    def set_finished(self) -> None:
-        """Frees the engine."""
-        if self.state is CommandState.DONE:
-            return
-        self.state = CommandState.DONE
-        if not self.result.done():
-            self.result.set_exception(EngineError(f"{self!r} finished without a result"))
-        self.finished.set_result(None)
-        for callback in self._finished_callbacks:
-            callback()
-
-    def check_initialized(self) -> None:
-        """Called before `start`. Raises EngineError unless the engine has been initialized."""
-        if not self._engine.initialized:
-            raise EngineError("the engine has not been initialized")
-
-    def start(self) -> None:
-        """Sends the first lines."""
-        raise NotImplementedError
-
-    def line_received(self, line: str) -> None:
-        """Takes each line that the engine prints."""
-
-    def cancel(self) -> None:
-        """Called when the caller has given up, or another command is waiting."""
-
-    def engine_terminated(self, exc: Exception) -> None:
-        """Called if the engine ends first."""
-
-    def _cue(self, cue: Cue) -> None:
-        """Only a session's commands ask for alarms, or do anything about silence."""
-
-    def _cut_short(self) -> None:
-        """Called before `cancel` when the cause is another command."""
-
-    def _fail(self, error: Exception) -> None:
-        if not self.result.done():
-            self.result.set_exception(error)
-        self.set_finished()
 
 
 class SessionCommand(BaseCommand[T]):

@@ -3,14 +3,14 @@
 import asyncio
 import collections
 import contextlib
+import enum
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from chesscore._machine.system import Family
-from chesscore.engine._commands import BaseCommand, CommandState
 from chesscore.engine._session import LOGGER, Cue
-from chesscore.engine._types import EngineTerminatedError
+from chesscore.engine._types import EngineError, EngineTerminatedError
 
 T = TypeVar("T")
 
@@ -18,6 +18,77 @@ MAX_LINE_LENGTH = 1 << 20  # the rest of a longer line is dropped
 DEFAULT_TIMEOUT = 10.0
 _BEAT = 0.1  # seconds between looks at the clock
 _LAST_WORDS = 0.5  # seconds for an ending engine to close its pipes, or a mute one to exit
+
+
+class CommandState(enum.Enum):
+    """How far a command has come."""
+
+    NEW = enum.auto()
+    ACTIVE = enum.auto()
+    CANCELLING = enum.auto()
+    DONE = enum.auto()
+
+
+class BaseCommand(Generic[T]):
+    """Subclass it for ``communicate``, to hold a conversation of your own with an engine.
+
+    Give the caller its answer through the future `result`, and call `set_finished` when the engine
+    is free for the next command.
+    """
+
+    def __init__(self, engine: "Connection") -> None:
+        self._engine = engine
+        self.state = CommandState.NEW
+        self.result: asyncio.Future[T] = engine.loop.create_future()
+        self.finished: asyncio.Future[None] = engine.loop.create_future()
+        self._finished_callbacks: list[Callable[[], None]] = []
+
+    def add_finished_callback(self, callback: Callable[[], None]) -> None:
+        """Has a function called when the command has finished, or now if it has."""
+        if self.finished.done():
+            callback()
+        else:
+            self._finished_callbacks.append(callback)
+
+    def set_finished(self) -> None:
+        """Frees the engine."""
+        if self.state is CommandState.DONE:
+            return
+        self.state = CommandState.DONE
+        if not self.result.done():
+            self.result.set_exception(EngineError(f"{self!r} finished without a result"))
+        self.finished.set_result(None)
+        for callback in self._finished_callbacks:
+            callback()
+
+    def check_initialized(self) -> None:
+        """Called before `start`. Raises EngineError unless the engine has been initialized."""
+        if not self._engine.initialized:
+            raise EngineError("the engine has not been initialized")
+
+    def start(self) -> None:
+        """Sends the first lines."""
+        raise NotImplementedError
+
+    def line_received(self, line: str) -> None:
+        """Takes each line that the engine prints."""
+
+    def cancel(self) -> None:
+        """Called when the caller has given up, or another command is waiting."""
+
+    def engine_terminated(self, exc: Exception) -> None:
+        """Called if the engine ends first."""
+
+    def _cue(self, cue: Cue) -> None:
+        """Only a session's commands ask for alarms, or do anything about silence."""
+
+    def _cut_short(self) -> None:
+        """Called before `cancel` when the cause is another command."""
+
+    def _fail(self, error: Exception) -> None:
+        if not self.result.done():
+            self.result.set_exception(error)
+        self.set_finished()
 
 
 class Connection(asyncio.SubprocessProtocol):

@@ -8,8 +8,8 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
 from chesscore import Board, Move
 from chesscore._machine.system import Family, with_own_family
 from chesscore.engine._analysis import AnalysisResult
-from chesscore.engine._commands import BaseCommand, SessionCommand
-from chesscore.engine._connection import DEFAULT_TIMEOUT, Connection
+from chesscore.engine._commands import SessionCommand
+from chesscore.engine._connection import DEFAULT_TIMEOUT, BaseCommand, Connection
 from chesscore.engine._session import Cue, Query, Session, Steps
 from chesscore.engine._types import (
     ConfigMapping,

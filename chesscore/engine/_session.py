@@ -29,7 +29,7 @@ from chesscore.engine._types import (
 LOGGER = logging.getLogger("chess.engine")  # python-chess's name, which programs configure
 MAX_OPTIONS = 10_000
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 class Cue(enum.Enum):
@@ -57,7 +57,7 @@ class Update(NamedTuple):
     info: InfoDict
 
 
-Steps: TypeAlias = Generator[str | Cue | Due | Alarm | Update, Any, Result]
+Steps: TypeAlias = Generator[str | Cue | Due | Alarm | Update, Any, T]
 
 
 @dataclass

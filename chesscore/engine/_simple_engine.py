@@ -11,8 +11,7 @@ from typing import Any, Self, TypeVar, overload
 from chesscore import Board, Move
 from chesscore.engine._analysis import AnalysisResult
 from chesscore.engine._background import run_in_background
-from chesscore.engine._commands import BaseCommand
-from chesscore.engine._connection import DEFAULT_TIMEOUT
+from chesscore.engine._connection import DEFAULT_TIMEOUT, BaseCommand
 from chesscore.engine._protocols import Program, Protocol, UciProtocol, XBoardProtocol
 from chesscore.engine._types import (
     AnalysisComplete,

@@ -13,8 +13,6 @@ from chesscore.pgn._headers import Headers as Headers
 from chesscore.pgn._headers import HeadersBuilder as HeadersBuilder
 from chesscore.pgn._headers import HeadersT as HeadersT
 from chesscore.pgn._nags import *
-from chesscore.pgn._reading import GameBuilder as GameBuilder
-from chesscore.pgn._reading import GameT as GameT
 from chesscore.pgn._reading import iter_headers as iter_headers
 from chesscore.pgn._reading import read_game as read_game
 from chesscore.pgn._reading import read_games as read_games
@@ -34,7 +32,9 @@ from chesscore.pgn._time_control import TimeControlType as TimeControlType
 from chesscore.pgn._time_control import parse_time_control as parse_time_control
 from chesscore.pgn._tree import ChildNode as ChildNode
 from chesscore.pgn._tree import Game as Game
+from chesscore.pgn._tree import GameBuilder as GameBuilder
 from chesscore.pgn._tree import GameNode as GameNode
+from chesscore.pgn._tree import GameT as GameT
 from chesscore.pgn._tree import Mainline as Mainline
 from chesscore.pgn._visitor import LOGGER as LOGGER
 from chesscore.pgn._visitor import SKIP as SKIP

@@ -1,49 +1,20 @@
 """Reading games."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TextIO, TypeVar, overload
+from typing import Any, TextIO, overload
 
 from chesscore import Board
 from chesscore.pgn._filters import Filter, Selection
 from chesscore.pgn._headers import Headers, trusted_headers
 from chesscore.pgn._piece_letters import translator
-from chesscore.pgn._reader.parser import Movetext, TreeBuilder, locate, read_tags
+from chesscore.pgn._reader.mainlines import Mainlines
+from chesscore.pgn._reader.parser import Movetext, locate, read_tags
 from chesscore.pgn._reader.splitting import Block, next_game
 from chesscore.pgn._sources import Source, read_blocks, work_through
-from chesscore.pgn._tree import ChildNode, Game
+from chesscore.pgn._tree import ChildNode, Game, GameBuilder
 from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, ResultT
 
-GameT = TypeVar("GameT", bound=Game)
 LONGEST_ERROR = 2000  # a message can quote a tag, which may be megabytes long
-
-
-class GameBuilder(TreeBuilder, BaseVisitor[GameT]):
-    """Gives the game tree. Errors are logged, and kept in the game's `errors`."""
-
-    def __init__(self, *, Game: Callable[[], GameT] = Game) -> None:  # type: ignore[assignment]
-        self.Game = Game
-
-    def begin_game(self) -> None:
-        self.game = self.Game()
-        self.variation_stack = [self.game]
-        self.starting_comments, self.starting_nags, self.in_variation = [], set(), False
-
-    def begin_headers(self) -> Headers:
-        return self.game.headers
-
-    def visit_header(self, tagname: str, tagvalue: str) -> None:
-        self.game.headers[tagname] = tagvalue
-
-    def visit_result(self, result: str) -> None:
-        if self.game.headers.get("Result", "*") == "*":
-            self.game.headers["Result"] = result
-
-    def handle_error(self, error: Exception) -> None:
-        LOGGER.error("%s while parsing %r", error, self.game)
-        self.game.errors.append(error)
-
-    def result(self) -> GameT:
-        return self.game
 
 
 class _QuietBuilder(GameBuilder[Game]):
@@ -193,3 +164,14 @@ def iter_headers(
     blocks = read_blocks(path_or_stream, encoding, pieces=pieces)
     for block, index in _chosen_games(blocks, Selection(where, unique), threads):
         yield trusted_headers(read_tags(block, index, LOGGER.error))
+
+
+def read_mainlines(
+    source: Source, encoding: str | None, where: Filter, threads: int, pieces: str | None = None
+) -> Iterator[Mainlines]:
+    blocks = read_blocks(source, encoding, pieces=pieces)
+    return work_through(Mainlines, blocks, Selection(where), threads)
+
+
+def reasons(mainlines: Mainlines) -> list[str]:
+    return [errors_of(mainlines.block, index)[0] for index in mainlines.bad_games]

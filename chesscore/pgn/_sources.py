@@ -19,7 +19,7 @@ PIECE_SIZE = 1 << 20
 _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 Source: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 def _pieces(stream: IO[Any], name: str) -> Iterator[str | bytes]:
@@ -126,11 +126,11 @@ def numbered(files: Iterable[Iterable[Block]]) -> Iterator[Block]:
 
 
 def work_through(
-    work: Callable[[Block, Sequence[int]], Result],
+    work: Callable[[Block, Sequence[int]], T],
     blocks: Iterable[Block],
     selection: Selection,
     threads: int,
-) -> Iterator[Result]:
+) -> Iterator[T]:
     """What `work` makes of each Block and the games in it that pass, in order."""
     with spreading(threads) as spread:
         yield from spread(work, selection.sift(blocks, spread))

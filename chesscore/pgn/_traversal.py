@@ -1,26 +1,23 @@
 """Showing a tree to a visitor, with a stack of its own so that no game is too long."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from chesscore import Board
+from chesscore.pgn._nodes import Node
 from chesscore.pgn._visitor import SKIP, BaseVisitor
 
-if TYPE_CHECKING:
-    from chesscore.pgn._tree import ChildNode, GameNode
 
-
-def visit_annotations(node: GameNode, visitor: BaseVisitor[Any]) -> None:
+def visit_annotations(node: Node, visitor: BaseVisitor[Any]) -> None:
     for nag in sorted(node.nags):
         visitor.visit_nag(nag)
     if node.comments:
         visitor.visit_comment(node.comments)
 
 
-def visit_node(node: ChildNode, board: Board, visitor: BaseVisitor[Any]) -> None:
+def visit_node(node: Node, board: Board, visitor: BaseVisitor[Any]) -> None:
     """`board` is before the node's move, and is left that way."""
+    assert node.move is not None
     if node.starting_comments:
         visitor.visit_comment(node.starting_comments)
     for nag in sorted(node.starting_nags):
@@ -33,8 +30,8 @@ def visit_node(node: ChildNode, board: Board, visitor: BaseVisitor[Any]) -> None
 
 
 def _line(
-    choices: list[ChildNode], board: Board, visitor: BaseVisitor[Any]
-) -> Iterator[list[ChildNode]]:
+    choices: Sequence[Node], board: Board, visitor: BaseVisitor[Any]
+) -> Iterator[Sequence[Node]]:
     """Visits a line, and yields the start of each variation for the caller to visit."""
     while choices:
         main, *alternatives = choices
@@ -46,11 +43,11 @@ def _line(
                 while len(board.move_stack) > plies:
                     board.pop()
             visitor.end_variation()
-        board.push(main.move)
+        board.push(main.move)  # type: ignore[arg-type]
         choices = main.variations
 
 
-def visit_moves(choices: list[ChildNode], board: Board, visitor: BaseVisitor[Any]) -> None:
+def visit_moves(choices: Sequence[Node], board: Board, visitor: BaseVisitor[Any]) -> None:
     """Visits the first of the choices as the main line, and the others as its variations.
 
     `board` is left at the main line's end, where a visitor that has kept it expects it.

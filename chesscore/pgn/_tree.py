@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from chesscore import STARTING_FEN, Board, Move, Square
 from chesscore._board.intake import board_from_fen
@@ -14,12 +14,10 @@ from chesscore.pgn import _flattening
 from chesscore.pgn._export import StringExporter, export_quickly
 from chesscore.pgn._headers import Headers, Tags
 from chesscore.pgn._nodes import MainlineIterator, Node
+from chesscore.pgn._reader.parser import TreeBuilder
 from chesscore.pgn._time_control import TimeControl
 from chesscore.pgn._traversal import visit_annotations, visit_moves, visit_node
-from chesscore.pgn._visitor import SKIP, BaseVisitor, ResultT
-
-if TYPE_CHECKING:
-    from chesscore.pgn._reading import GameBuilder
+from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, ResultT
 
 Comments: TypeAlias = str | list[str]
 Choice: TypeAlias = "int | Move | GameNode"
@@ -352,8 +350,6 @@ class Game(GameNode):
     @classmethod
     def builder(cls) -> GameBuilder[Self]:
         """A visitor that makes games of this class."""
-        from chesscore.pgn._reading import GameBuilder
-
         return GameBuilder(Game=cls)
 
     def __repr__(self) -> str:
@@ -362,6 +358,38 @@ class Game(GameNode):
         errors = f", {len(self.errors)} errors" if self.errors else ""
         about = f"{white!r} vs. {black!r}, {date!r} at {site!r}{errors}"
         return f"<{type(self).__name__} at {id(self):#x} ({about})>"
+
+
+GameT = TypeVar("GameT", bound=Game)
+
+
+class GameBuilder(TreeBuilder, BaseVisitor[GameT]):
+    """Gives the game tree. Errors are logged, and kept in the game's `errors`."""
+
+    def __init__(self, *, Game: Callable[[], GameT] = Game) -> None:  # type: ignore[assignment]
+        self.Game = Game
+
+    def begin_game(self) -> None:
+        self.game = self.Game()
+        self.variation_stack = [self.game]
+        self.starting_comments, self.starting_nags, self.in_variation = [], set(), False
+
+    def begin_headers(self) -> Headers:
+        return self.game.headers
+
+    def visit_header(self, tagname: str, tagvalue: str) -> None:
+        self.game.headers[tagname] = tagvalue
+
+    def visit_result(self, result: str) -> None:
+        if self.game.headers.get("Result", "*") == "*":
+            self.game.headers["Result"] = result
+
+    def handle_error(self, error: Exception) -> None:
+        LOGGER.error("%s while parsing %r", error, self.game)
+        self.game.errors.append(error)
+
+    def result(self) -> GameT:
+        return self.game
 
 
 def _itself(node: ChildNode) -> ChildNode:

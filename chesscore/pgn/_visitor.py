@@ -1,16 +1,12 @@
 """The visitor protocol."""
 
-from __future__ import annotations
-
 import abc
 import enum
 import logging
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from collections.abc import MutableMapping
+from typing import Any, Generic, Literal, TypeVar
 
 from chesscore import Board, Move
-
-if TYPE_CHECKING:
-    from chesscore.pgn._headers import Headers
 
 # python-chess's name, because programs silence it by that name.
 LOGGER = logging.getLogger("chess.pgn")
@@ -37,7 +33,7 @@ class BaseVisitor(abc.ABC, Generic[ResultT]):
         """A game starts."""
         return None
 
-    def begin_headers(self) -> Headers | None:
+    def begin_headers(self) -> MutableMapping[str, str] | None:
         """The tags start. Return the Headers that you will fill, if you keep any."""
         return None
 

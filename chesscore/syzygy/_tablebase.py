@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import functools
 import os
 import threading
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias
 
 from chesscore import Board
 from chesscore._io.files import StrPath
 from chesscore.syzygy._names import is_tablename
-from chesscore.syzygy._probing import Prober, TableFile
+from chesscore.syzygy._probing import Prober, TableFile, Tables
 from chesscore.syzygy._ranking import RankedMove, ranked_moves
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from chesscore.batch import Boards
+
+class Boards(Protocol):
+    """A ``batch.Boards``, which does the probing, since only it knows its own memory."""
+
+    def _probe(
+        self, tables: Tables, distances: bool, default: int | None, threads: int
+    ) -> NDArray[Any]: ...
 
 
 class Tablebase(Prober):
@@ -79,12 +84,9 @@ class Tablebase(Prober):
     def _probe_all(
         self, boards: Boards, distances: bool, default: int | None, threads: int
     ) -> NDArray[Any]:
-        from chesscore.batch import Boards
-
-        if not isinstance(boards, Boards):
+        if not hasattr(boards, "_probe"):
             raise TypeError(f"expected a batch.Boards, not {type(boards).__name__}")
-        work = functools.partial(boards._store.probe, self._snapshot(), distances, default)
-        return boards._fill(work, (), "int16", None, threads)
+        return boards._probe(self._snapshot(), distances, default, threads)
 
     def close(self) -> None:
         """Forgets all tables. Each is closed as soon as no running probe or search needs it."""

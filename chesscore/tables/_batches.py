@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chesscore.pgn._counts import Counts
-from chesscore.pgn._reader.splitting import Block
-from chesscore.pgn._reading import build_game, errors_of
+from chesscore.pgn._door import Block, Counts, build_game, errors_of
 from chesscore.tables._rows import Rows
 from chesscore.tables._schema import MOVE_TYPES, Column, Table, pa
 

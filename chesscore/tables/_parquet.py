@@ -18,10 +18,7 @@ from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.threads import check_thread_count
-from chesscore.pgn._counts import Counts
-from chesscore.pgn._filters import note_missing_tags
-from chesscore.pgn._piece_letters import translator
-from chesscore.pgn._sources import read_named_file, size_of
+from chesscore.pgn._door import Counts, note_missing_tags, read_named_file, size_of, translator
 from chesscore.tables._parts import TABLES, FileTask, FileWriter
 from chesscore.tables._schema import SCHEMA_VERSION
 

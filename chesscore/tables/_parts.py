@@ -15,10 +15,7 @@ from chesscore._io.extras import import_extra
 from chesscore._io.writing import creating
 from chesscore._jobs.folders import unfinished
 from chesscore._machine.threads import spreading
-from chesscore.pgn._counts import Counts
-from chesscore.pgn._filters import Chosen, Selection
-from chesscore.pgn._reader.splitting import Block
-from chesscore.pgn._sources import read_named_file
+from chesscore.pgn._door import Block, Chosen, Counts, Selection, read_named_file
 from chesscore.tables._batches import Batches, Builder
 from chesscore.tables._schema import Table, both_tables, pa
 

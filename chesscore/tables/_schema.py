@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from chesscore._io.extras import import_extra
-from chesscore.pgn._tag_types import PERIOD_PARTS, scale_of
+from chesscore.pgn._door import PERIOD_PARTS, scale_of
 
 pa = import_extra("pyarrow", "tables")
 

@@ -7,9 +7,16 @@ from typing import Any
 from chesscore._io.files import NOTES, StrPath
 from chesscore._io.lines import codec_name
 from chesscore._machine.threads import check_thread_count
-from chesscore.pgn._counts import Counts
-from chesscore.pgn._filters import Filter, Selection, note_missing_tags
-from chesscore.pgn._sources import Source, numbered, read_blocks, work_through
+from chesscore.pgn._door import (
+    Counts,
+    Filter,
+    Selection,
+    Source,
+    note_missing_tags,
+    numbered,
+    read_blocks,
+    work_through,
+)
 from chesscore.tables._batches import Builder, spelt_out
 from chesscore.tables._schema import Table, pa
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 from chesscore import Board, IllegalMoveError, Move
-from chesscore._notation import epd as operations_text
+from chesscore._board import epd as operations_text
 from chesscore._values import pickling
 from chesscore.variant._board import VariantBoard
 

@@ -16,19 +16,19 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from chesscore import Piece, search, svg
+from chesscore import Piece, perft, search, svg
+from chesscore._jobs.running import Progress
 from chesscore.cli._site import _views
 from chesscore.cli._site._guard import Guard
 from chesscore.cli._site._setup import setup_view
 from chesscore.cli._site._views import Json, board_at, field, read_game
 from chesscore.cli._site._work import MAX_SECONDS, Work, Workshop
-from chesscore.perft._count import Job, children
-from chesscore.pgn._typed_moves import read_uci
+from chesscore.pgn._door import PlayedGame, read_uci
+from chesscore.search._door import Limits
+from chesscore.search._door import Request as SearchRequest
+from chesscore.search._door import run as run_search
 from chesscore.search._players.levels import MAX_LEVEL
-from chesscore.search._players.played_game import PlayedGame
-from chesscore.search._players.players import DESCRIPTIONS
-from chesscore.search._request import Limits
-from chesscore.search._request import Request as SearchRequest
+from chesscore.search._players.players import DESCRIPTIONS, ask
 from chesscore.search._review.judging import review
 
 MAX_BODY = 1 << 20
@@ -96,18 +96,18 @@ def _think(workshop: Workshop, body: Json) -> Work:
     player = search.player(name, level=level, book=field(body, "book", bool, False))
     seconds = min(field(body, "milliseconds", int, 1000) / 1000, MAX_SECONDS)
     updates: list[Json] = []
-    think, stop = game.ask(
-        player,
-        seconds,
-        field(body, "depth", int, 0) or None,
-        lambda result: updates.append(_views.result_view(game.board, result)),
-    )
+    game.check_not_over()
+    request = SearchRequest(
+        game.board,
+        Limits(depth=field(body, "depth", int, 0) or None, time=seconds),
+        callback=lambda result: updates.append(_views.result_view(game.board, result)),
+    ).start_clock()
 
     def run() -> Json:
-        result = think()
+        result = ask(player, request)
         return {**_views.result_view(game.board, result), "move": str(result.move)}
 
-    return Work(workshop, run, stop, updates)
+    return Work(workshop, run, request.stop, updates)
 
 
 def _analyse(workshop: Workshop, body: Json) -> Work:
@@ -120,45 +120,51 @@ def _analyse(workshop: Workshop, body: Json) -> Work:
     )
 
     def run() -> Json:
-        return _views.result_view(board, search.Searcher(32)._run(request))
+        return _views.result_view(board, run_search(search.Searcher(32), request))
 
     return Work(workshop, run, request.stop, updates)
 
 
-def _review(workshop: Workshop, body: Json) -> Work:
-    board, updates, stopped = read_game(body).board, list[Json](), threading.Event()
+def _with_progress(workshop: Workshop, job: Callable[[Progress], Json], when_stopped: str) -> Work:
+    """For a job that can only be stopped by an exception from its `progress`."""
+    updates, stopped = list[Json](), threading.Event()
 
     def progress(done: int, total: int) -> None:
         if stopped.is_set():
-            raise ValueError(f"the review was stopped after {MAX_SECONDS} s")
+            raise ValueError(when_stopped)
         updates.append({"done": done, "total": total})
 
     def run() -> Json:
         try:
-            return _views.review_view(board, review(board, search.Searcher(32), progress=progress))
+            return job(progress)
         except ValueError as error:
             return {"error": str(error)}
 
     return Work(workshop, run, stopped.set, updates)
 
 
+def _review(workshop: Workshop, body: Json) -> Work:
+    board = read_game(body).board
+
+    def job(progress: Progress) -> Json:
+        return _views.review_view(board, review(board, search.Searcher(32), progress=progress))
+
+    return _with_progress(workshop, job, f"the review was stopped after {MAX_SECONDS} s")
+
+
 def _divide(workshop: Workshop, body: Json) -> Work:
     board, depth = board_at(read_game(body), body), field(body, "depth", int, 1)
     if not 1 <= depth <= MAX_PERFT_DEPTH:
         raise ValueError(f"depth must be from 1 to {MAX_PERFT_DEPTH}, not {depth}")
-    after = children(board)
-    job = Job(list(after.values()), depth - 1)
 
-    def run() -> Json:
-        started, counts = time.perf_counter(), job.run()
-        if job.stopped:
-            return {"error": f"the count was stopped after {MAX_SECONDS} s; try a smaller depth"}
-        rows = sorted(
-            [move.uci(), board.san(move), n] for move, n in zip(after, counts, strict=True)
-        )
-        return {"rows": rows, "total": sum(counts), "seconds": time.perf_counter() - started}
+    def job(progress: Progress) -> Json:
+        started, counts = time.perf_counter(), perft.divide(board, depth, progress=progress)
+        seconds = time.perf_counter() - started
+        rows = sorted([move.uci(), board.san(move), leaves] for move, leaves in counts.items())
+        return {"rows": rows, "total": sum(counts.values()), "seconds": seconds}
 
-    return Work(workshop, run, job.stop, [])
+    when_stopped = f"the count was stopped after {MAX_SECONDS} s; try a smaller depth"
+    return _with_progress(workshop, job, when_stopped)
 
 
 async def _settings(request: Request) -> Response:

@@ -19,19 +19,19 @@ from chesscore import (
     square_name,
 )
 from chesscore._explain.overlays import overlays
-from chesscore._io.position_files import split_epd
+from chesscore._position_files import split_epd
 from chesscore.cli._output import score_text
-from chesscore.pgn._reader.parser import read_tags
-from chesscore.pgn._sources import read_blocks
-from chesscore.search._players.book import opening_name
-from chesscore.search._players.played_game import (
+from chesscore.pgn._door import (
     RESULTS,
-    Ending,
     PlayedGame,
+    Verdict,
     captured_pieces,
+    read_blocks,
     read_source,
+    read_tags,
     resignation,
 )
+from chesscore.search._players.book import opening_name
 from chesscore.search._review.judging import Review, expected_points
 
 T = TypeVar("T")
@@ -69,7 +69,7 @@ def read_game(body: Json) -> PlayedGame:
     if (resigned := record.get("resigned")) in ("white", "black"):
         game.declared = resignation(resigned == "white")
     elif (recorded := record.get("recorded")) in RESULTS:
-        game.declared = Ending(recorded, "as recorded")
+        game.declared = Verdict(recorded, "as recorded")
     return game
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore._io.extras import import_extra
-from chesscore.perft._devices import DeviceError
+from chesscore.perft._cuda import DeviceError
 
 OLDEST_CAPABILITY = (7, 5)
 BLOCK = 128  # threads

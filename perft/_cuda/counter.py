@@ -8,9 +8,9 @@ import numpy as np
 
 import chesscore
 from chesscore import BLACK, WHITE, Board
-from chesscore._machine.kernels import perft_kernel
+from chesscore.perft._cuda import is_irregular
 from chesscore.perft._cuda.walk import Walk
-from chesscore.perft._devices import is_irregular
+from chesscore.perft._kernels import perft_kernel
 from chesscore.perft._walk import Counter
 
 

@@ -12,9 +12,9 @@ from chesscore import Board, Status
 from chesscore._board.intake import any_snapshot
 from chesscore._io.commands import command_words
 from chesscore._io.files import StrPath
-from chesscore._io.position_files import read_positions
 from chesscore._io.user_objects import names_object
 from chesscore._jobs.running import Progress
+from chesscore._position_files import read_positions
 from chesscore.perft._count import check_depth, count, divide
 from chesscore.perft._debugging._functions import Function
 from chesscore.perft._debugging._locating import agrees, locate, shrink

@@ -4,7 +4,7 @@ import re
 from typing import TypeAlias
 
 from chesscore import Board, Move
-from chesscore.pgn._typed_moves import read_claimed
+from chesscore.pgn._door import read_claimed
 
 # Each move in the order given, with its count. A move may come twice.
 Divide: TypeAlias = list[tuple[Move, int]]

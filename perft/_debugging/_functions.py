@@ -16,7 +16,7 @@ from chesscore._io.user_objects import load_object
 from chesscore._machine.system import Helper
 from chesscore.perft._debugging._divide_text import Divide
 from chesscore.perft._debugging._subjects import Subject, SubjectError, ending, fen_of, route_of
-from chesscore.pgn._typed_moves import read_claimed
+from chesscore.pgn._door import read_claimed
 
 MAX_MOVES = 10_000
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from chesscore import Board
 from chesscore._machine.system import last_lines
 from chesscore.engine import EngineTerminatedError, SimpleEngine, UciProtocol
-from chesscore.engine._uci_text import position_command
+from chesscore.engine._door import position_command
 from chesscore.perft._debugging._divide_text import read_move_line, read_total_line
 from chesscore.perft._debugging._subjects import Program, SubjectError, ending, quote
 

@@ -30,7 +30,7 @@ cdef enum:
     DRAWISH = 16  # divides a lead that is seldom enough
 
 # An ending as the side that is ahead sees it, playing up the board.
-cdef struct Ending:
+cdef struct Endgame:
     int king
     int defender
     bint has_the_move
@@ -44,8 +44,8 @@ cdef inline Bitboard facing(Bitboard squares, int leader) noexcept nogil:
     return squares if leader else flip_ranks(squares)
 
 
-cdef inline Ending ending_for(const Position* position, int leader) noexcept nogil:
-    return Ending(
+cdef inline Endgame ending_for(const Position* position, int leader) noexcept nogil:
+    return Endgame(
         lowest(facing(pieces_of(position, KING, leader), leader)),
         lowest(facing(pieces_of(position, KING, leader ^ 1), leader)),
         position.turn == leader,
@@ -57,7 +57,7 @@ cdef inline Ending ending_for(const Position* position, int leader) noexcept nog
 
 
 cdef inline bint holds_the_corner(
-    const Position* position, const Ending* ending, int leader
+    const Position* position, const Endgame* ending, int leader
 ) noexcept nogil:
     """Whether a bare king cannot be driven from in front of pawns on a rook's file."""
     if not ending.pawns or ending.pawns & ~FILE_A and ending.pawns & ~FILE_H:
@@ -79,7 +79,7 @@ cdef inline bint holds_the_corner(
 
 cdef inline int against_bare_king(const Position* position, int leader, int score) noexcept nogil:
     """A network scores all won endings alike, so this shows it the way to the mate."""
-    cdef Ending ending = ending_for(position, leader)
+    cdef Endgame ending = ending_for(position, leader)
     if not ending.points and popcount(ending.pawns) == 1:
         if pawn_wins(lowest(ending.pawns), ending.king, ending.defender, ending.has_the_move):
             return WON_PAWN_ENDING + 40 * (lowest(ending.pawns) >> 3)
@@ -98,7 +98,7 @@ cdef inline int against_bare_king(const Position* position, int leader, int scor
     )
 
 
-cdef inline bint pawn_holds_off_queen(const Ending* ending) noexcept nogil:
+cdef inline bint pawn_holds_off_queen(const Endgame* ending) noexcept nogil:
     """A rook's or bishop's pawn about to promote draws by stalemate, if the king is far away."""
     cdef int pawn = lowest(ending.their_pawns)
     return (
@@ -108,7 +108,7 @@ cdef inline bint pawn_holds_off_queen(const Ending* ending) noexcept nogil:
     )
 
 
-cdef inline bint pawn_holds_off_rook(const Ending* ending) noexcept nogil:
+cdef inline bint pawn_holds_off_rook(const Endgame* ending) noexcept nogil:
     """The rook must give itself up for an escorted pawn, if its king comes too late."""
     cdef int pawn = lowest(ending.their_pawns)
     return (
@@ -119,7 +119,7 @@ cdef inline bint pawn_holds_off_rook(const Ending* ending) noexcept nogil:
 
 
 cdef inline bint is_drawish(const Position* position, int leader) noexcept nogil:
-    cdef Ending ending = ending_for(position, leader)
+    cdef Endgame ending = ending_for(position, leader)
     if ending.pawns:
         return False
     if ending.points <= 3:

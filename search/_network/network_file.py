@@ -1,5 +1,6 @@
 """A trained network, and its file."""
 
+import importlib
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,13 +8,23 @@ from typing import Self
 
 from chesscore._io.files import StrPath
 from chesscore._io.writing import creating
-from chesscore._machine.kernels import network_kernel
+from chesscore._machine.kernels import chosen_kernel
 from chesscore.search._network.headers import HEADER_SIZE, NETWORK_FILE
 from chesscore.search._network.layers import LAYOUT, Layers, size_for
 
 BUILT_IN_NETWORK = Path(__file__).with_name("default.net")
 ONE_BUCKET = bytes(LAYOUT["king_squares"])
 _WIDEST_IN_FORMAT_1 = 512
+
+
+def network_level(name: str | None) -> str:
+    """The network counts no bits, and its portable vectors are NEON's on Arm."""
+    name = chosen_kernel(name)
+    return {"avx512vpopcnt": "avx512", "neon": "portable"}.get(name, name)
+
+
+def network_kernel(name: str | None = None) -> object:
+    return importlib.import_module(f"{__package__}._{network_level(name)}.kernel").ENTRY_POINT
 
 
 class Network:
@@ -73,6 +84,3 @@ class Network:
     def __reduce__(self) -> tuple[object, ...]:
         buckets = [self.king_buckets] if self._version > 1 else []
         return Network, (self.width, self._weights, *buckets)
-
-
-_network_format_1 = Network  # the name in stored pickles

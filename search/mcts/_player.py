@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike
 
 from chesscore import Board, Move
 from chesscore.batch import Boards, index_to_move
-from chesscore.search._players.turn import Turn
+from chesscore.search._door import Turn
 from chesscore.search.mcts._search import Evaluate, Method, Seed, Tree, check_simulations
 
 _USUAL_SIMULATIONS = 800

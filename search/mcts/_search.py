@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from chesscore import Board
-from chesscore.batch._boards import ACTIONS, Boards, encoder_for
+from chesscore.batch import ACTIONS, Boards
+from chesscore.batch._door import encoder_for
 from chesscore.search.mcts._forest import Forest
 
 Evaluate: TypeAlias = Callable[[NDArray[Any], NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]]

@@ -3,7 +3,7 @@ import json
 import pytest
 from support import data_file
 
-from chesscore.search._problems import read_problems
+from chesscore.search._review.problems import read_problems
 
 MATE_IN_1 = "7k/8/6K1/8/8/8/8/R7 w - -"
 

@@ -103,7 +103,7 @@ def test_searches_are_few_and_end_with_their_connections(site):
         """One request both finds a free slot and uses it: a separate probe could take the last."""
         with send(site, "/api/divide", {"depth": 3}) as response:
             assert response.status in (200, 429)
-            return response.status == 200 and json.load(response)["total"] == 8902
+            return response.status == 200 and json.loads(response.readlines()[-1])["total"] == 8902
 
     wait_until(is_counted, 5)
 

@@ -20,8 +20,8 @@ from support import (
 )
 
 from chesscore import Board, perft
-from chesscore._machine.kernels import perft_kernel
 from chesscore._machine.memory import allocate_table
+from chesscore.perft._kernels import perft_kernel
 from chesscore.perft._walk import Counter
 
 KERNELS = perft.available_kernels()

@@ -7,11 +7,10 @@ from collections.abc import Mapping
 
 import numpy as np
 from support import SAMPLES
-from surface import public_objects
 
 import chesscore as chess
-from chesscore import batch, engine, perft, pgn, polyglot, search, svg, syzygy
-from chesscore.search import matches, training
+from chesscore import batch, engine, perft, pgn, polyglot, search, svg, syzygy, tables
+from chesscore.search import matches, mcts, training
 
 GAME = '[White "W"]\n\n1. e4 { [%clk 0:03:00] } e5 $1 (1... c5 2. Nf3) 2. Nf3 1-0'
 
@@ -75,22 +74,24 @@ def _search():
     yield from (lesson, training.Training(network, [lesson]), training.Tuning(weights, 9, 0.2, 0.1))
 
 
-def specimens():
-    return [*_core(), *_games(), *_engines(), *_perft(), *_search()]
-
-
-def newer_specimens():
-    """Of the classes that the stored pickles predate."""
+def _later():
     yield from (syzygy.Tablebase(), syzygy.MissingTableError("why"))
     yield syzygy.RankedMove(chess.Move(1, 2), 2, 5)
-    yield perft.DeviceError("why")
     yield from (kind() for kind in chess.variant.VARIANTS[1:])
     yield chess.variant.CrazyhousePocket("qp")
     yield from (matches.Rating(10.0, 2.0), batch.Batch(*np.eye(4)))
     yield from (matches.Knob("Skill", 1, 0, 9), matches.Spsa({"Skill": 1.5}, 10, [], []))
     game = pgn.read_game(io.StringIO(GAME))
+    game.headers["Annotator"] = "any version"
     review = search.annotate(game, nodes=10)
     yield from (review, review.moves[0], search.Annotated(game, review, None))
+    yield from (tables.Counts(2, 1, 40, errors=["why"]), mcts.Result(*np.eye(3)))
+
+
+def specimens():
+    """New ones go at the end, since a stored list is compared with the start of this one."""
+    older = [*_core(), *_games(), *_engines(), *_perft(), *_search(), *_later()]
+    return [*older, perft.DeviceError("why")]
 
 
 def contents(value):
@@ -120,15 +121,5 @@ def contents(value):
     return value
 
 
-def references():
-    """Pickles name classes and functions too, as in a stored ``functools.partial``."""
-    return {
-        name: value
-        for name, value in public_objects()
-        if callable(value) and getattr(value, "__module__", "").startswith("chesscore")
-    }
-
-
 if __name__ == "__main__":
-    stored = {"objects": specimens(), "references": references()}
-    sys.stdout.buffer.write(pickle.dumps(stored, protocol=4))
+    sys.stdout.buffer.write(pickle.dumps({"objects": specimens()}, protocol=4))

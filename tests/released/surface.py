@@ -1,4 +1,4 @@
-"""Describes everything that programs can use. Run it to pin a release: see CONTRIBUTING.md."""
+"""What programs can use. Run it on the text of a release's docs, to pin what they show."""
 
 import enum
 import importlib
@@ -14,18 +14,12 @@ from support import ROOT
 
 import chesscore
 from chesscore import cli
-from chesscore.cli._site import make_app
 
 MODULES = """
-    chesscore chesscore.batch chesscore.cli chesscore.engine chesscore.perft chesscore.pgn
-    chesscore.polyglot chesscore.search chesscore.search.matches chesscore.search.training
-    chesscore.svg chesscore.syzygy chesscore.variant
+    chesscore chesscore.batch chesscore.engine chesscore.gym chesscore.perft chesscore.pgn
+    chesscore.polyglot chesscore.search chesscore.search.matches chesscore.search.mcts
+    chesscore.search.training chesscore.svg chesscore.syzygy chesscore.tables chesscore.variant
 """.split()
-_OPERATORS = """
-    abs add and bool call contains copy deepcopy delitem enter exit getitem iand index int invert
-    ior iter ixor len lshift lt neg next or pos reversed rshift setitem sub xor
-""".split()
-_PROMISED = {f"__{name}__" for name in _OPERATORS} | {"_repr_svg_", "_transposition_key"}
 
 
 def public_objects():
@@ -71,7 +65,7 @@ def _members(kind):
     ours = [base for base in kind.__mro__ if base.__module__.startswith("chesscore")]
     for name in sorted(names | set(getattr(kind, "__members__", ()))):
         is_ours = any(name in vars(base) for base in ours) or not hasattr(kind, name)
-        if is_ours and (not name.startswith("_") or name in _PROMISED):
+        if is_ours and (not name.startswith("_") or name in ("_repr_svg_", "_transposition_key")):
             yield name, getattr(kind, name, None)
 
 
@@ -83,7 +77,7 @@ def _python_names():
         )
         yield name, _parameters(value) if has_signature else None
         for member_name, member in _members(value) if name in classes else ():
-            is_method = inspect.isroutine(member) and not member_name.startswith("__")
+            is_method = inspect.isroutine(member)
             yield f"{name}.{member_name}", _parameters(member) if is_method else None
 
 
@@ -119,11 +113,21 @@ def _cython_declarations():
 
 def surface():
     """Each thing offered, with its parameters if it is called with any."""
-    routes = [f"route {route.path or '/'}" for route in make_app("localhost", bool).routes]
-    others = [*_commands(), *_uci_options(), *routes, *_cython_declarations()]
+    others = [*_commands(), *_uci_options(), *_cython_declarations()]
     return {**dict(_python_names()), **dict.fromkeys(others)}
 
 
+def shown_in(docs):
+    """Without the Python names that the docs never mention. Commands show theirs in --help."""
+    words = set(re.findall(r"\w+", docs))
+    return {
+        name: value
+        for name, value in surface().items()
+        if not name.startswith("chesscore.") or words.issuperset(name.split("."))
+    }
+
+
 if __name__ == "__main__":
-    lines = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in surface().items()]
+    pinned = shown_in(sys.stdin.read())
+    lines = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in pinned.items()]
     print("{", ",\n".join(lines), "}", sep="\n")

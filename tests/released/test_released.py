@@ -4,22 +4,28 @@ import json
 import pickle
 
 import pytest
-from specimens import contents, newer_specimens, references, specimens
+from specimens import contents, specimens
 from support import SAMPLES, run_python
 from surface import public_classes, surface
 
-SURFACE, PICKLES = SAMPLES / "surface-0.1.json", SAMPLES / "objects-0.1.pickle"
+SURFACE = SAMPLES / "surface-0.1.json"
+# With how many objects each holds. The first is from before classes had their public names.
+PICKLES = {"objects-0.1.pickle": 74, "objects-0.1.0.pickle": 96}
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 # These are abstract, or hold a process, a lock or native memory.
 NOT_PICKLED = """
     BaseVisitor Boards ByColor GameBuilder InfoDict MemoryMappedReader Score Searcher
     SimpleAnalysisResult SimpleEngine ZobristHasher AnalysisResult BaseCommand CommandState
     MockTransport Protocol UciProtocol XBoardProtocol TimeControlType Turn Loader
+    ChessEnv SingleChessEnv Player Tree
 """.split()
-# Their constructors took objects of a private class, so no program could call them.
-MADE_FROM_PRIVATE_PARTS = {"chesscore.engine.SimpleEngine", "chesscore.engine.SimpleAnalysisResult"}
 # CHANGELOG.md gives the upgrade step.
-NEW_DEFAULTS = {"chesscore.search.training.train": ["rate has another default"]}
+NEW_DEFAULTS = {
+    "chesscore.batch.Loader": ["relative has another default"],
+    "chesscore.search.mcts.Player": ["relative has another default"],
+    "chesscore.search.mcts.search": ["relative has another default"],
+    "chesscore.search.training.train": ["rate has another default", "decay has another default"],
+}
 
 
 def breaks(old, new):
@@ -47,9 +53,7 @@ def test_everything_released_is_still_offered():
     broken = {
         name: reasons
         for name, old in released.items()
-        if old is not None
-        and name not in MADE_FROM_PRIVATE_PARTS
-        and (reasons := list(breaks(old, offered[name] or [])))
+        if old is not None and (reasons := list(breaks(old, offered[name] or [])))
     }
     assert broken == NEW_DEFAULTS
 
@@ -68,32 +72,30 @@ def test_a_changed_signature_is_noticed(new):
     assert list(breaks([["a", POSITIONAL[1]], ["b", POSITIONAL[1], "1"]], new))
 
 
-def test_released_pickles_load_whole():
-    stored = pickle.loads(PICKLES.read_bytes())
-    for loaded, expected in zip(stored["objects"], specimens(), strict=True):
+@pytest.mark.parametrize(("name", "count"), PICKLES.items())
+def test_released_pickles_load_whole(name, count):
+    stored = pickle.loads((SAMPLES / name).read_bytes())["objects"]
+    for loaded, expected in zip(stored, specimens()[:count], strict=True):
         assert (type(loaded), contents(loaded)) == (type(expected), contents(expected))
-    assert stored["references"].items() <= references().items()
 
 
-def test_released_pickles_load_in_a_process_that_has_imported_nothing():
-    done = run_python(f"import pickle; pickle.load(open({str(PICKLES)!r}, 'rb'))")
+@pytest.mark.parametrize("name", PICKLES)
+def test_released_pickles_load_in_a_process_that_has_imported_nothing(name):
+    done = run_python(f"import pickle; pickle.load(open({str(SAMPLES / name)!r}, 'rb'))")
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_nothing_public_names_a_private_module():
-    assert [name for name, value in references().items() if "._" in value.__module__] == []
+def test_no_public_class_names_a_private_module():
+    assert [name for name, kind in public_classes().items() if "._" in kind.__module__] == []
 
 
-def test_every_class_has_a_specimen():
-    objects = [*specimens(), *newer_specimens()]
+def test_every_class_has_a_specimen_that_can_be_pickled():
+    objects = specimens()
     lacking = {
         kind.__name__
         for kind in public_classes().values()
         if not any(kind in type(one).__mro__ for one in objects)
     }
     assert lacking <= set(NOT_PICKLED)
-
-
-def test_newer_classes_can_be_pickled():
-    for one in newer_specimens():
+    for one in objects:
         assert contents(pickle.loads(pickle.dumps(one))) == contents(one)

@@ -9,10 +9,11 @@ from support import KIWIPETE, SAMPLES, random_game, rounds
 
 import chesscore
 from chesscore import Board, search
-from chesscore._machine.kernels import available_kernels, network_kernel
+from chesscore._machine.kernels import available_kernels
 from chesscore._machine.memory import allocate_table
 from chesscore.search._alphabeta.stopper import Stopper
 from chesscore.search._network.layers import Layers
+from chesscore.search._network.network_file import network_kernel
 from chesscore.search._tuning_build import TuningSearcher
 
 NETWORK_SAMPLE, WEIGHTS_SAMPLE = SAMPLES / "toy-format-1.net", SAMPLES / "weights-format-1.json"

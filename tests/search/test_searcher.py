@@ -16,8 +16,8 @@ from support import (
 from chesscore import STARTING_FEN, Board, IllegalMoveError, Move, search
 from chesscore.search import Cp, Mate, Searcher
 from chesscore.search._alphabeta.stopper import Stopper
-from chesscore.search._problems import read_problems
 from chesscore.search._request import Limits
+from chesscore.search._review.problems import read_problems
 
 QUIET_MATE_IN_2 = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"  # Ra6, which only works by zugzwang
 

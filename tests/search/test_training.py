@@ -9,9 +9,9 @@ import pytest
 from support import SAMPLES, data_file, line_count, needs, start_command, wait_until
 
 from chesscore import Board, search
-from chesscore._machine.kernels import available_kernels, learning_kernel
+from chesscore._machine.kernels import available_kernels
 from chesscore.search import matches, training
-from chesscore.search.training._model import Model
+from chesscore.search.training._model import Model, learning_kernel
 from chesscore.search.training._sources import Blocks
 from chesscore.search.training._train import KING_BUCKETS
 

@@ -1,0 +1,32 @@
+"""For arrays, tables, players and commands: what users are not offered."""
+
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
+from chesscore.pgn._counts import Counts
+from chesscore.pgn._filters import Chosen, Filter, Selection, note_missing_tags
+from chesscore.pgn._piece_letters import translator
+from chesscore.pgn._played_game import (
+    RESULTS,
+    PlayedGame,
+    Verdict,
+    captured_pieces,
+    natural_end,
+    read_source,
+    resignation,
+)
+from chesscore.pgn._reader.mainlines import Mainlines
+from chesscore.pgn._reader.parser import locate, read_tags
+from chesscore.pgn._reader.splitting import Block
+from chesscore.pgn._reader.start import classify_variant
+from chesscore.pgn._reading import build_game, errors_of, read_mainlines, reasons, standing_alone
+from chesscore.pgn._sources import (
+    Source,
+    numbered,
+    read_blocks,
+    read_named_file,
+    size_of,
+    work_through,
+)
+from chesscore.pgn._tag_types import PERIOD_PARTS, scale_of
+from chesscore.pgn._typed_moves import read_claimed, read_typed, read_uci

@@ -1,1 +1,0 @@
-"""Finding a game's mistakes, and writing them into it."""

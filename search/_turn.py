@@ -1,0 +1,97 @@
+"""What a bot is told when it is asked for a move."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from chesscore import Board, Move
+from chesscore._values.score import Cp, PovScore, Score
+from chesscore.search._request import Limits, Request
+
+
+class Thought(NamedTuple):
+    score: Score | None  # for the mover
+    depth: int | None
+    nodes: int | None
+    line: list[Move]
+
+
+class Turn:
+    """The second argument of a bot's ``choose(board, turn)``. Make one yourself to test a bot.
+
+    `depth` and `nodes` are the limits, and `time` is the seconds to spend: a fitting share of the
+    clock, if there is one. `clock`, `increment` and `moves_to_go` are the mover's, and
+    `opponent_clock` and `opponent_increment` the other side's. What does not apply is None.
+    `is_infinite` says that there is no limit, so that only `stopped` ends the turn.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        time: float | None = None,
+        clock: float | None = None,
+        increment: float = 0.0,
+        moves_to_go: int | None = None,
+        opponent_clock: float | None = None,
+        opponent_increment: float = 0.0,
+    ) -> None:
+        request = Request(board, Limits(depth, nodes, time, None, clock, increment, moves_to_go))
+        self._begin(request.start_clock(), opponent_clock, opponent_increment, None)
+
+    def _begin(
+        self,
+        request: Request,
+        opponent_clock: float | None,
+        opponent_increment: float,
+        tell: Callable[[Thought], object] | None,
+    ) -> None:
+        limits, seconds = request.limits, min(request.limits.plan())
+        self._request, self._tell = request, tell
+        self.depth = limits.depth or (limits.mate and 2 * limits.mate - 1)
+        self.nodes, self.time = limits.nodes, None if seconds == math.inf else seconds
+        self.clock, self.increment = limits.clock, limits.increment
+        self.moves_to_go, self.is_infinite = limits.moves_to_go, not limits.is_finite
+        self.opponent_clock, self.opponent_increment = opponent_clock, opponent_increment
+
+    @property
+    def stopped(self) -> bool:
+        """Whether it is time to answer: `time` has passed, or the GUI has said ``stop``."""
+        return self._request.stopper.stopped or (
+            self.time is not None and self._request.on_the_clock >= self.time
+        )
+
+    def report(
+        self,
+        score: float | Score | PovScore | None = None,
+        depth: int | None = None,
+        line: Iterable[Move] = (),
+        nodes: int | None = None,
+    ) -> None:
+        """Tells the GUI or the match how the search is going. A number is the mover's centipawns.
+
+        Raises IllegalMoveError if the line cannot be played.
+        """
+        board = self._request.board.copy(stack=False)
+        if isinstance(score, PovScore):
+            score = score.pov(board.turn)
+        elif score is not None and not isinstance(score, Score):
+            if math.isnan(score):
+                raise ValueError("the score to report is NaN")
+            score = Cp(round(max(-30_000, min(30_000, score))))
+        moves = [board.push_uci(move.uci()) for move in line]
+        depth, nodes = (None if n is None else max(0, operator.index(n)) for n in (depth, nodes))
+        if self._tell:
+            self._tell(Thought(score, depth, nodes, moves))
+
+
+def turn_for(
+    request: Request, clock: float | None, increment: float, tell: Callable[[Thought], object]
+) -> Turn:
+    """`clock` and `increment` are the opponent's."""
+    turn = Turn.__new__(Turn)
+    turn._begin(request, clock, increment, tell)
+    return turn
