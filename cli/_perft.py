@@ -1,6 +1,5 @@
 """``chesscore perft``"""
 
-import contextlib
 import time
 from typing import Any
 
@@ -75,9 +74,15 @@ def command(
     else:
         kernel, counted_by = str(board.uci_variant), f"{board.uci_variant} kernel"
     options: dict[str, Any] = {"threads": threads, "hash_mb": hash_mb, "device": device}
-    with contextlib.ExitStack() as shown:
+    reported: list[int] = []
+    with job_progress("Counting") as show:
+
+        def progress(done: int, total: int) -> None:
+            reported.append(done)
+            show(done, total)
+
         if depth >= _DEEP or is_job:
-            options["progress"] = shown.enter_context(job_progress("Counting"))
+            options["progress"] = progress
         started = time.perf_counter()
         if depth and (is_job or (hash_mb and depth >= _DEEP and is_standard)):
             counts = perft.deep_divide(
@@ -89,20 +94,17 @@ def command(
             counts = {Move.null(): perft.count(board, depth, **options)}
         seconds = time.perf_counter() - started
     nodes = sum(counts.values())
+    resumed = journal is not None and depth > 0 and nodes > 0 and reported[:1] != [1]
     by_move = dict(sorted((move.uci(), leaves) for move, leaves in counts.items() if divide))
 
     if as_json:
         settings = {"fen": board.fen(), "depth": depth, "threads": threads, "hash_mb": hash_mb}
-        result = {
-            "nodes": nodes,
-            "seconds": seconds,
-            "kernel": kernel,
-            "device": device,
-            **settings,
-        }
+        settings |= {"device": device, "resumed": resumed}
+        result = {"nodes": nodes, "seconds": seconds, "kernel": kernel, **settings}
         print_json({**result, "divide": by_move} if divide else result)
         return
     for move, leaves in by_move.items():
         click.echo(f"{move}: {leaves}")
     click.echo(f"Nodes: {nodes}")
-    click.echo(f"{seconds:.3f} s, {rate(nodes, seconds)} leaves a second, {counted_by}")
+    speed = f"resumed from {journal}" if resumed else f"{rate(nodes, seconds)} leaves a second"
+    click.echo(f"{seconds:.3f} s, {speed}, {counted_by}")

@@ -131,6 +131,11 @@ def test_format_1_still_resumes(journal):
     assert resume(journal) == 0
 
 
+def test_a_resumed_count_claims_no_speed(chesscore_command, tmp_path):
+    first, again = (chesscore_command("perft", 3, "--journal", tmp_path / "new") for _ in range(2))
+    assert "a second" in first.out and "a second" not in again.out and "resumed" in again.out
+
+
 def test_a_journal_torn_anywhere_is_recounted(journal):
     whole = journal.read_bytes()
     for length in [*range(0, 140, 9), *range(len(whole) - 50, len(whole))]:
