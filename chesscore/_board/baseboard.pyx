@@ -10,12 +10,8 @@ from libc.string cimport memcmp, memcpy, memset
 from chesscore._bitboard cimport attackers_of, occupancy, piece_attacks, piece_on, pieces_of
 from chesscore._bits cimport (
     ALL_SQUARES,
-    BISHOP,
     KING,
-    KNIGHT,
     PAWN,
-    QUEEN,
-    ROOK,
     bit,
     contains,
     flip_ranks,
@@ -24,7 +20,13 @@ from chesscore._bits cimport (
     popcount,
 )
 from chesscore._board.field_order cimport layout_of
-from chesscore._machine.cpython cimport TypeSlots, allow_patches, offset_of, publish_as
+from chesscore._machine.cpython cimport (
+    TypeSlots,
+    add_class_attribute,
+    allow_patches,
+    offset_of,
+    publish_as,
+)
 from chesscore._notation.fen cimport MAX_FEN_LENGTH, parse_fen, write_placement
 from chesscore._position cimport clear_position, placement_key, settle, toggle_piece
 from chesscore._status cimport pin_line
@@ -35,6 +37,7 @@ from chesscore._values.arguments cimport (
     as_square,
     ascii_string,
 )
+from chesscore._values.integers cimport reused_int
 from chesscore._values.piece cimport Piece, as_piece, piece_letter, shared_piece
 from chesscore._values.squareset cimport into_bitboard, square_set
 
@@ -44,6 +47,15 @@ from chesscore._values import pickling
 from chesscore._values.constants import STARTING_BOARD_FEN, STARTING_FEN
 
 cdef extern from "Python.h":
+    ctypedef struct PyGetSetDef:
+        const char* name
+        void* get
+        void* set
+        const char* doc
+        void* closure
+
+    object PyDescr_NewGetSet(TypeSlots* owner, PyGetSetDef* definition)
+    dict presized_dict "__Pyx_PyDict_NewPresized"(Py_ssize_t size)
     object PyObject_GenericGetDict(object instance, void* context)
     int PyObject_GenericSetDict(object instance, object value, void* context) except -1
 
@@ -55,6 +67,14 @@ cdef enum:
 parse_fen(STARTING_FEN, False, &STARTING_SETUP)
 
 cdef Py_ssize_t dict_offset = 0  # until the class has been prepared
+cdef PyObject* SPARE_INTEGERS[SLOT_COUNT]
+
+# The attributes for the slots before FIRST_COLOR, in order, with their docstrings.
+cdef PyGetSetDef BITBOARD_DEFINITIONS[FIRST_COLOR]
+cdef dict BITBOARD_ATTRIBUTES = {b"occupied": b"Every occupied square, as a bitboard."} | {
+    name: b"Both sides' %s, as a bitboard." % name
+    for name in b"pawns knights bishops rooks queens kings".split()
+}
 
 
 cdef void make_consistent(Layout* layout) noexcept:
@@ -107,28 +127,43 @@ cdef int place_like(BaseBoard board, const Setup* source) except -1:
     return board.rearranged()
 
 
+cdef inline object read_bitboard(BaseBoard board, Py_ssize_t slot):
+    return reused_int(&SPARE_INTEGERS[slot], BaseBoard.assigned_value(board, slot))
+
+
+cdef int write_bitboard(BaseBoard board, PyObject* value, Py_ssize_t slot) except -1:
+    if not value:
+        raise AttributeError("a board's bitboards cannot be deleted")
+    return board.assign(slot, <object>value)
+
+
 @cython.final
 @cython.internal
+@cython.freelist(4)
 cdef class OccupiedByColor:
     """A live pair of bitboards, Black's and then White's, that acts like a list."""
 
-    cdef BaseBoard board
+    cdef BaseBoard viewed
 
-    def __cinit__(self, BaseBoard board not None):
-        self.board = board
+    cdef inline BaseBoard board(self):
+        if self.viewed is None:
+            raise TypeError("only a board can make its occupied_co")
+        return self.viewed
 
     def __getitem__(self, color):
         if color is True or color is False:
-            return self.board.assigned_value(FIRST_COLOR + (color is True))
+            return read_bitboard(self.board(), FIRST_COLOR + (color is True))
+        if type(color) is int and (color == 0 or color == 1):
+            return read_bitboard(self.board(), FIRST_COLOR + <bint>(color == 1))
         return self.copy()[color]
 
     def __setitem__(self, color, value):
-        board = self.board
+        board = self.board()
         with cython.critical_section(board):
             board.assign(FIRST_COLOR + as_color(color), value)
 
     def __iter__(self):
-        return iter(self.copy())
+        return iter(both_colors(self.board()))
 
     def __len__(self):
         return 2
@@ -143,7 +178,11 @@ cdef class OccupiedByColor:
         return list, (self.copy(),)
 
     def copy(self):
-        return [self.board.assigned_value(FIRST_COLOR), self.board.assigned_value(FIRST_COLOR + 1)]
+        return list(both_colors(self.board()))
+
+
+cdef inline tuple both_colors(BaseBoard board):
+    return read_bitboard(board, FIRST_COLOR), read_bitboard(board, FIRST_COLOR + 1)
 
 
 cdef class BaseBoard:
@@ -211,72 +250,11 @@ cdef class BaseBoard:
         PyObject_GenericSetDict(self, value, NULL)
 
     @property
-    def pawns(self):
-        """Both sides' pawns, as a bitboard."""
-        return self.assigned_value(PAWN)
-
-    @pawns.setter
-    def pawns(self, value):
-        self.assign(PAWN, value)
-
-    @property
-    def knights(self):
-        """Both sides' knights, as a bitboard."""
-        return self.assigned_value(KNIGHT)
-
-    @knights.setter
-    def knights(self, value):
-        self.assign(KNIGHT, value)
-
-    @property
-    def bishops(self):
-        """Both sides' bishops, as a bitboard."""
-        return self.assigned_value(BISHOP)
-
-    @bishops.setter
-    def bishops(self, value):
-        self.assign(BISHOP, value)
-
-    @property
-    def rooks(self):
-        """Both sides' rooks, as a bitboard."""
-        return self.assigned_value(ROOK)
-
-    @rooks.setter
-    def rooks(self, value):
-        self.assign(ROOK, value)
-
-    @property
-    def queens(self):
-        """Both sides' queens, as a bitboard."""
-        return self.assigned_value(QUEEN)
-
-    @queens.setter
-    def queens(self, value):
-        self.assign(QUEEN, value)
-
-    @property
-    def kings(self):
-        """Both sides' kings, as a bitboard."""
-        return self.assigned_value(KING)
-
-    @kings.setter
-    def kings(self, value):
-        self.assign(KING, value)
-
-    @property
-    def occupied(self):
-        """Every occupied square, as a bitboard."""
-        return self.assigned_value(OCCUPIED)
-
-    @occupied.setter
-    def occupied(self, value):
-        self.assign(OCCUPIED, value)
-
-    @property
     def occupied_co(self):
         """Each side's squares as a bitboard, indexed by colour. The items can be assigned."""
-        return OccupiedByColor.__new__(OccupiedByColor, self)
+        cdef OccupiedByColor view = OccupiedByColor.__new__(OccupiedByColor)
+        view.viewed = self
+        return view
 
     @occupied_co.setter
     def occupied_co(self, value):
@@ -325,7 +303,7 @@ cdef class BaseBoard:
     def piece_map(self, *, mask=0xFFFFFFFFFFFFFFFF):
         """A dict of the pieces by square, from h8 down; `mask` limits the squares."""
         cdef Bitboard squares = as_bitboard(mask) & occupancy(position_of(self))
-        cdef dict pieces = {}
+        cdef dict pieces = presized_dict(popcount(squares))
         cdef int square
         while squares:
             square = pop_highest(&squares)
@@ -569,8 +547,15 @@ cdef int prepare_class() except -1:
     # Programs hang their own attributes on boards. Declaring `__dict__` to Cython would allocate
     # one for every board; registering a plain field lets Python create it on first use.
     global dict_offset
+    cdef Py_ssize_t slot
     cdef BaseBoard sample = BaseBoard.__new__(BaseBoard)
     dict_offset = (<TypeSlots*>BaseBoard).tp_dictoffset = offset_of(sample, sample.attributes)
+    for slot, (name, doc) in enumerate(BITBOARD_ATTRIBUTES.items()):
+        BITBOARD_DEFINITIONS[slot] = PyGetSetDef(
+            name, <void*>read_bitboard, <void*>write_bitboard, doc, <void*>slot
+        )
+        attribute = PyDescr_NewGetSet(<TypeSlots*>BaseBoard, &BITBOARD_DEFINITIONS[slot])
+        add_class_attribute(BaseBoard, name.decode(), attribute)
     publish_as(BaseBoard, "chesscore.BaseBoard")
     allow_patches(BaseBoard)
     lock_methods(BaseBoard)

@@ -3,8 +3,10 @@
 Those that are plain arithmetic leave their arguments untyped, so NumPy arrays work too.
 """
 
+from cpython.exc cimport PyErr_Clear
+
 from chesscore._bitboard cimport TABLES, piece_attacks
-from chesscore._bits cimport Bitboard, bit, flip_ranks, pop_lowest
+from chesscore._bits cimport Bitboard, bit, flip_ranks, pop_lowest, popcount as ones
 from chesscore._values.arguments cimport as_bitboard, as_piece_type, as_square
 from chesscore._values.squareset cimport iterate_squares
 
@@ -16,7 +18,19 @@ from chesscore._values.constants import (
     SQUARE_NAMES,
 )
 
+cdef extern from "Python.h":
+    size_t PyLong_AsSize_t(object number) noexcept  # all ones if it sets an error
+
 cdef dict SQUARES_BY_NAME = {name: index for index, name in enumerate(SQUARE_NAMES)}
+cdef dict FILES_BY_NAME = {name: index for index, name in enumerate(FILE_NAMES)}
+cdef dict RANKS_BY_NAME = {name: index for index, name in enumerate(RANK_NAMES)}
+
+
+cdef inline object number_named(dict numbers, name, str kind):
+    number = numbers.get(name) if isinstance(name, str) else None
+    if number is None:
+        raise ValueError(f"invalid {kind} name {name!r}: expected {min(numbers)} to {max(numbers)}")
+    return number
 
 
 def piece_symbol(piece_type):
@@ -31,23 +45,17 @@ def piece_name(piece_type):
 
 def parse_square(name):
     """The square with a name like ``e4``. Raises ValueError for other text."""
-    if name not in SQUARES_BY_NAME:
-        raise ValueError(f"invalid square name {name!r}: expected a1 to h8")
-    return SQUARES_BY_NAME[name]
+    return number_named(SQUARES_BY_NAME, name, "square")
 
 
 def parse_file(name):
     """The file with a name from ``a`` to ``h``. Raises ValueError for other text."""
-    if name not in FILE_NAMES:
-        raise ValueError(f"invalid file name {name!r}: expected a to h")
-    return FILE_NAMES.index(name)
+    return number_named(FILES_BY_NAME, name, "file")
 
 
 def parse_rank(name):
     """The rank with a name from ``1`` to ``8``. Raises ValueError for other text."""
-    if name not in RANK_NAMES:
-        raise ValueError(f"invalid rank name {name!r}: expected 1 to 8")
-    return RANK_NAMES.index(name)
+    return number_named(RANKS_BY_NAME, name, "rank")
 
 
 def square_name(square):
@@ -158,6 +166,10 @@ def msb(bb):
 
 def popcount(bb, /):
     """The number of squares in a bitboard."""
+    cdef size_t squares = PyLong_AsSize_t(bb)
+    if squares != <size_t>-1:
+        return ones(squares)
+    PyErr_Clear()  # it may be negative, wider than a word, or NumPy's
     return bb.bit_count()
 
 

@@ -3,13 +3,17 @@
 cimport cython
 
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.object cimport PyObject
 
 from chesscore._bitboard cimport TABLES
 from chesscore._bits cimport bit, contains, flip_ranks, pop_highest, pop_lowest, popcount
 from chesscore._machine.cpython cimport publish_as
 from chesscore._values.arguments cimport as_bitboard, as_square
+from chesscore._values.integers cimport reused_int
 
 from chesscore._values import pickling
+
+cdef PyObject* spare_mask = NULL
 
 
 @cython.final
@@ -77,7 +81,7 @@ cdef class SquareSet:
     @property
     def mask(self):
         """The squares as a bitboard."""
-        return self.squares
+        return reused_int(&spare_mask, self.squares)
 
     @mask.setter
     def mask(self, value):

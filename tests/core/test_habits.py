@@ -35,6 +35,32 @@ def test_a_board_can_be_loaded_field_by_field_in_any_order():
         assert (board.fen(), board.key) == (source.fen(), source.key)
 
 
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_reading_a_bitboard_never_changes_one_that_was_read_before(is_kept):
+    board, kept = Board(), []
+    values = [(1 << bits) + step for bits in range(64) for step in (-1, 0, 1)] + [2**64 - 1]
+    for value in values + values[::-1]:
+        board.pawns = board.occupied_co[BLACK] = value
+        assert (board.pawns, board.occupied_co[0], SquareSet(value).mask) == (value,) * 3
+        assert (str(board.pawns), hash(board.pawns)) == (str(value), hash(value))
+        assert board.pawns.bit_length() == value.bit_length()
+        if is_kept:
+            kept.append((board.pawns, board.occupied_co[BLACK], SquareSet(value).mask))
+    assert kept == [(value,) * 3 for value in values + values[::-1] if is_kept]
+
+
+def test_popcount_takes_any_integer():
+    numbers = [0, True, 2**63 + 1, 2**64 - 1, 2**70 - 1, -7, np.uint64(2**64 - 1)]
+    assert list(map(chesscore.popcount, numbers)) == [0, 1, 2, 64, 70, 3, 64]
+
+
+def test_bitboards_cannot_be_deleted_and_their_view_needs_a_board():
+    with pytest.raises(AttributeError, match="cannot be deleted"):
+        del Board().pawns
+    with pytest.raises(TypeError, match="only a board"):
+        type(Board().occupied_co)()[BLACK]
+
+
 def test_occupied_co_acts_like_a_list():
     board = Board()
     black, white = board.occupied_co
