@@ -77,12 +77,34 @@ cdef inline Node parent_of(Node node):
     return <Node>parent if type(parent) is type(node) else <Node?>parent
 
 
+cdef int build_line(Node root) except -1:
+    """Makes the nodes of a listed line, and puts each in its move's place, for iterators."""
+    cdef list line = root.only_child, built = line[:]
+    cdef Node node = root, child
+    cdef Py_ssize_t index
+    for index in range(1, len(built)):
+        item = built[index]
+        if type(item) is str:
+            add_comment_to(node, <str>item)
+            continue
+        built[index] = child = blank_node(<type>built[0])
+        child.parent, child.move = node, item
+        if node is not root:
+            node.only_child = child
+        node = child
+    if root.only_child is line:  # allocating may have let another thread build it first
+        line[:], root.only_child = built, built[1]
+    return 0
+
+
 cdef class Node:
     """What GameNode is built on."""
 
     cdef Node first_child(self):
+        if type(self.only_child) is list:
+            build_line(self)
         if self.children is None:
-            return self.only_child
+            return <Node>self.only_child
         return <Node?>self.children[0] if self.children else None
 
     cdef int adopt(self, Node child) except -1:
@@ -96,6 +118,8 @@ cdef class Node:
     @property
     def variations(self):
         """The child nodes: the main continuation first, and then its alternatives."""
+        if type(self.only_child) is list:
+            build_line(self)
         if self.children is None:
             self.children = [] if self.only_child is None else [self.only_child]
             self.only_child = None
@@ -103,6 +127,7 @@ cdef class Node:
 
     @variations.setter
     def variations(self, nodes):
+        self.first_child()  # an iterator may be part of the way along a listed line
         self.children, self.only_child = nodes if type(nodes) is list else list(nodes), None
 
     @property
@@ -251,14 +276,28 @@ cdef class MainlineIterator:
     cdef bint gives_moves
     cdef Node marker  # moved up at each power of two, so that a loop comes back to it
     cdef Py_ssize_t steps
+    cdef list line  # while the moves come from a line that has no nodes yet
+    cdef Py_ssize_t place  # of the last move taken from it
 
     def __cinit__(self, Node start not None, bint gives_moves):
         self.node, self.gives_moves = start, gives_moves
+        if gives_moves and type(start.only_child) is list:
+            self.line = <list>start.only_child
 
     def __iter__(self):
         return self
 
     def __next__(self):
+        cdef Py_ssize_t place
+        if self.line is not None and self.node.only_child is self.line:
+            for place in range(self.place + 1, len(self.line)):
+                if type(self.line[place]) is not str:
+                    self.place = place
+                    return self.line[place]
+            self.node = None
+        elif self.line is not None and self.place:
+            self.node = self.line[self.place]
+        self.line = None
         if self.node is not None:
             self.node = self.node.first_child()
         if self.node is None:

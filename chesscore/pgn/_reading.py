@@ -40,7 +40,7 @@ def build_game(block: Block, index: int, quiet: bool = False) -> Game:
     builder = _QuietBuilder() if quiet else GameBuilder()
     builder.begin_game()
     broken: list[Exception] = []
-    builder.game.headers._tags |= read_tags(block, index, broken.append)
+    read_tags(block, index, broken.append, None, builder.game.headers._tags)
     for error in broken:
         builder.handle_error(error)
     _read_moves(block, index, builder.game.headers, builder, direct=True)

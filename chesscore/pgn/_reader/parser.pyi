@@ -37,5 +37,6 @@ def read_tags(
     index: int,
     report: Callable[[Exception], object] | None = None,
     wanted: Container[str] | None = None,
+    tags: dict[str, str] | None = None,
 ) -> dict[str, str]: ...
 def locate(block: Block, index: int) -> str: ...

@@ -1,16 +1,17 @@
 """Reads one game of a Block into a tree, or through a visitor."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.object cimport PyObject, PyTypeObject
+from libc.string cimport memcmp
 
 from chesscore._bitboard cimport Position, pieces_of
 from chesscore._bits cimport ROOK
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board, board_at
+from chesscore._machine.cpython cimport FREE_THREADED
 from chesscore._notation.san cimport san_error
-from chesscore._values.arguments cimport ascii_string
+from chesscore._values.arguments cimport PyUnicode_DATA, ascii_string
 from chesscore._values.move cimport shared_move
-from chesscore.pgn._nodes cimport Node
+from chesscore.pgn._nodes cimport Node, add_comment_to, blank_node
 from chesscore.pgn._reader.lexer cimport (
     CLOSE,
     COMMENT,
@@ -71,6 +72,7 @@ from chesscore.pgn._visitor import SKIP, BaseVisitor
 
 cdef list RESULTS = [word_of(result_text(<Result><int>n)) for n in range(DOUBLE_FORFEIT + 1)]
 cdef dict USUAL_NAMES = tag_values.USUAL_NAMES
+cdef list RECENT_NAMES = [""] * 128  # games share their tags' names, each hashed once
 cdef dict WORDING = {
     BAD_NUMBER: "the number {} does not belong here",
     LATE_START: "the game starts at move {}, but has no FEN tag",
@@ -122,10 +124,8 @@ cdef class TreeBuilder:
             return 0
         if not self.annotates_a_node():
             self.starting_comments.append(comment)
-        elif node.comment_list is None:
-            node.comment_list = comment
         else:
-            node.comments.append(comment)
+            add_comment_to(node, comment)
         return 0
 
     def visit_move(self, board, move):
@@ -157,13 +157,13 @@ cdef class TreeBuilder:
             self.starting_comments, self.starting_nags = [], set()
 
 
-def read_tags(Block block not None, Py_ssize_t index, report=None, wanted=None):
+def read_tags(Block block not None, Py_ssize_t index, report=None, wanted=None, dict tags=None):
     """One game's tags, unescaped, as a dict: all, or those with the `wanted` names.
 
-    `report` gets an error for each tag that cannot be read.
+    `report` gets an error for each tag that cannot be read. Given `tags`, it fills that dict.
     """
     block.check_index(index)
-    cdef dict tags = {}
+    tags = {} if tags is None else tags
     cdef Lexer lexer
     cdef Kind kind
     begin_lexing(&lexer, block.game_text(index))
@@ -183,6 +183,19 @@ def read_tags(Block block not None, Py_ssize_t index, report=None, wanted=None):
 
 
 cdef inline str tag_name(Text text):
+    if FREE_THREADED:
+        return usual_spelling(text)
+    cdef Py_ssize_t length = length_of(text)
+    cdef Py_ssize_t slot = (text.start[0] + 5 * text.end[-1] + 11 * length) & 127
+    cdef str name = RECENT_NAMES[slot]
+    if len(name) != length or memcmp(PyUnicode_DATA(name), text.start, length):
+        name = usual_spelling(text)
+        if length <= MAX_TOKEN_LENGTH:
+            RECENT_NAMES[slot] = name
+    return name
+
+
+cdef str usual_spelling(Text text):
     cdef str name = ascii_string(text.start, text.end)
     if 2 < length_of(text) < 8 and not (text.start[0] < c"a" <= min(text.start[1], text.end[-1])):
         return USUAL_NAMES.get(name.lower(), name)
@@ -202,12 +215,6 @@ cdef inline str tag_value(Block block, Py_ssize_t index, const Lexer* lexer):
     return bytes(value.start[:length_of(value)]).decode(errors=errors)
 
 
-cdef inline Node blank_node(type kind):
-    """`kind.__new__(kind)`, without the Python call."""
-    cdef tuple no_arguments = ()
-    return <Node>(<PyTypeObject*>kind).tp_new(kind, <PyObject*>no_arguments, NULL)
-
-
 cdef class Movetext:
     """Tells a visitor what a Walker finds in one game.
 
@@ -218,6 +225,7 @@ cdef class Movetext:
     cdef Py_ssize_t index
     cdef object visitor
     cdef object node_type
+    cdef list line  # what `Node.only_child` describes, until a glyph or a variation needs nodes
     cdef Walker walker
     # A visitor sees one board, which steps back into each variation and out again.
     cdef object board
@@ -239,6 +247,9 @@ cdef class Movetext:
             self.walker.is_variant = board.uci_variant != "chess"
         elif not isinstance(visitor, TreeBuilder) or not issubclass(node_type, Node):
             raise TypeError("only a TreeBuilder's nodes can be made directly")
+        # Without a GIL, threads that only read a game must not change it.
+        elif not FREE_THREADED and (<TreeBuilder>visitor).current().children is None:
+            self.line = [node_type]
 
     def __dealloc__(self):
         release_walker(&self.walker)
@@ -277,10 +288,28 @@ cdef class Movetext:
     cdef inline int add_node(self) except -1:
         if not play_word(&self.walker):
             return self.report()
+        cdef TreeBuilder builder = <TreeBuilder>self.visitor
+        move = shared_move(self.walker.move, self.walker.chess960)
+        if self.line is not None:
+            self.line.append(move)
+            if len(self.line) == 2:
+                builder.current().only_child, builder.in_variation = self.line, True
+            return 0
         cdef Node child = blank_node(self.node_type)
-        child.move = shared_move(self.walker.move, self.walker.chess960)
-        (<TreeBuilder>self.visitor).current().adopt(child)
-        return (<TreeBuilder>self.visitor).append(child)
+        child.move = move
+        builder.current().adopt(child)
+        return builder.append(child)
+
+    cdef inline bint has_built_line(self) except -1:
+        """A logging handler, for one, can ask for the nodes of a game that is still being read."""
+        return len(self.line) > 1 and type(self.line[1]) is self.node_type
+
+    cdef inline int add_comment(self, str comment) except -1:
+        if self.line is None or len(self.line) == 1:
+            (<TreeBuilder>self.visitor).add_comment(comment)
+        elif comment:
+            self.line.append(comment)
+        return 0
 
     cdef object move_as_parsed(self):
         """The move that the visitor reads in the word, or None."""
@@ -336,10 +365,13 @@ cdef class Movetext:
         cdef bint is_direct = self.board is None
         cdef Kind kind = next_step(&self.walker)
         while kind != END:
+            if self.line is not None and (kind == NAG or kind == OPEN or self.has_built_line()):
+                self.line, stack = None, self.visitor.variation_stack
+                stack[-1] = stack[-1].end()
             if kind == WORD:
                 self.add_node() if is_direct else self.show_move()
             elif kind == COMMENT and is_direct:
-                (<TreeBuilder>self.visitor).add_comment(self.block.decode(self.index, lexer.text))
+                self.add_comment(self.block.decode(self.index, lexer.text))
             elif kind == COMMENT:
                 self.visitor.visit_comment(self.block.decode(self.index, lexer.text))
             elif kind == NAG:

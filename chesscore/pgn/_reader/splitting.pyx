@@ -37,6 +37,7 @@ cdef enum:
     # A line longer than this is cut into games before its end has come. Those that end within
     # this distance of the cut wait, since the cut may have spoilt the token that ended them.
     LONG_LINE = 1 << 16
+    USUAL_GAME = 4096  # bytes
 
 cdef str TOO_LONG = f"a game is longer than the limit of {MAX_GAME_BYTES >> 20} MB"
 
@@ -285,8 +286,9 @@ cdef object position_of(object handle):
         return None
 
 
-cdef int append_line(bytearray text, line) except -1:
-    cdef Py_ssize_t kept = len(text), size
+cdef Py_ssize_t append_line(bytearray text, Py_ssize_t kept, line) except -1:
+    """Writes after the first `kept` bytes, and returns how many are then in use."""
+    cdef Py_ssize_t size
     if not isinstance(line, str):
         raise TypeError("read_game needs a file opened in text mode; see also read_games")
     cdef const char* start
@@ -295,9 +297,10 @@ cdef int append_line(bytearray text, line) except -1:
     else:
         line = (<str>line).encode("utf-8", "surrogatepass")
         start, size = line, len(line)
-    PyByteArray_Resize(text, kept + size)
+    if kept + size > len(text):
+        PyByteArray_Resize(text, kept + size + USUAL_GAME)
     memcpy(<char*>text + kept, start, size)
-    return PyByteArray_Resize(text, kept + unify_line_ends(<char*>text + kept, size))
+    return kept + unify_line_ends(<char*>text + kept, size)
 
 
 def next_game(handle):
@@ -309,20 +312,22 @@ def next_game(handle):
     if has_read_ahead and handle in READ_AHEAD:
         waiting, position = READ_AHEAD.pop(handle)
         text = waiting if position == position_of(handle) else text
+    cdef Py_ssize_t used = len(text)
     read_line = handle.readline
     reset_framer(&framer)
-    while not find_game(&framer, Text(<char*>text, <char*>text + len(text)), is_last):
+    while not find_game(&framer, Text(<char*>text, <char*>text + used), is_last):
         if is_last:
             return None
         if framer.start < 0:
-            del text[:framer.at]
+            used -= framer.at
+            memmove(<char*>text, <char*>text + framer.at, used)
             reset_framer(&framer)
-        if len(text) > MAX_GAME_BYTES:
+        if used > MAX_GAME_BYTES:
             raise ValueError(TOO_LONG)
         line = read_line()
         is_last = not line
         if line:
-            append_line(text, line)
+            used = append_line(text, used, line)
     if framer.end - framer.start > MAX_GAME_BYTES:
         raise ValueError(TOO_LONG)
 
@@ -330,7 +335,6 @@ def next_game(handle):
     block.data = (<char*>text)[framer.start:framer.end]
     if not add_span(block, span_of(&framer, -framer.start)):
         raise MemoryError()
-    if framer.at < len(text):
-        del text[:framer.at]
-        READ_AHEAD[handle], has_read_ahead = (text, position_of(handle)), True
+    if framer.at < used:
+        READ_AHEAD[handle], has_read_ahead = (text[framer.at:used], position_of(handle)), True
     return block
