@@ -20,7 +20,7 @@ def marks(game: pgn.Game, nodes: int | None = None, engine: str | None = None) -
 
 
 def main() -> None:
-    options = harness.match_parser(__doc__, rounds=30).parse_args()
+    options = harness.match_parser(__doc__, rounds=30, has_table=False).parse_args()
     every_game = pgn.read_games(harness.data_file("pgn/lichess-2025-05.pgn"))
     games = list(itertools.islice(every_game, options.rounds))
     job = {"kind": "judging", "nodes": JUDGE_NODES}
@@ -51,7 +51,7 @@ def main() -> None:
         ["Its own `??` that Stockfish marks `??` or `?`", share(for_ours, {"??", "?"})],
     ]
     table = harness.table([f"{len(games)} Lichess games", "Measured"], rows)
-    harness.publish("annotating", [table, harness.setting([], ["Stockfish 15.1"])], options.write)
+    print(table, harness.setting([]), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import importlib.util
 import random
 import statistics
+import time
 import timeit
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,8 @@ import harness
 
 POSITIONS = 400
 PERFT_POSITIONS = 8
+SAMPLE_SECONDS = 0.02
+REPEATS = 10  # of a statement that costs less than the loop around it
 PERFT = "perft(3) written in Python"
 
 
@@ -29,6 +32,7 @@ class Library:
     move: str
     square: str
     calls: dict[str, str]
+    remembers: bool = False  # its boards keep answers, so each pass needs new ones
 
 
 PERFT_SOURCE = """
@@ -41,7 +45,7 @@ def perft(board, depth):
     return leaves
 """
 STANDARD_API = """
-from {} import Board, Move, parse_square
+from {} import *
 """ + PERFT_SOURCE.format(
     count="board.legal_moves.count()",
     moves="board.legal_moves",
@@ -71,10 +75,30 @@ OTHER_CALLS = {
     "`variation_san`": "board.variation_san([move])",
     "`epd`": "board.epd()",
 }
+# So little work that the interpreter's own cost decides.
+SMALL_CALLS = [
+    "board.turn",
+    "board.pawns",
+    "board.occupied_co[WHITE]",
+    "board.castling_rights",
+    "board.ep_square",
+    "board.halfmove_clock",
+    "move.from_square",
+    "popcount(BB_LIGHT_SQUARES)",
+    "lsb(BB_RANK_5)",
+    "shift_up(BB_CENTER)",
+    "square_file(square)",
+    "square_mirror(square)",
+    "square_distance(square, E4)",
+    "square_name(square)",
+    "parse_file('e')",
+    "ray(square, E4)",
+]
 
 
 def standard(name: str) -> Library:
     setup, calls = STANDARD_API.format(name), STANDARD_CALLS | OTHER_CALLS
+    calls |= {statement: "; ".join([statement] * REPEATS) for statement in SMALL_CALLS}
     return Library(name, setup, "Board(fen)", "Move.from_uci(uci)", "parse_square(uci[:2])", calls)
 
 
@@ -140,6 +164,7 @@ LIBRARIES = {
             None,
             "Move.from_uci(uci)",
         ),
+        remembers=True,
     ),
     "chessmg": Library(
         "chessmg",
@@ -167,6 +192,7 @@ LIBRARIES = {
             "board.copy()",
             "Move.from_uci(uci)",
         ),
+        remembers=True,
     ),
 }
 
@@ -184,19 +210,30 @@ def real_positions() -> list[tuple[str, str, str]]:
 
 
 def trial(library: Library, statement: str, samples: list[tuple[str, str, str]]) -> harness.Trial:
+    """Passes over all the positions for SAMPLE_SECONDS, and takes the fastest pass.
+
+    One pass can be as short as 10 microseconds, so any interruption would swamp it.
+    """
     names: dict[str, Any] = {"samples": samples}
     exec(library.setup, names)
-    # Fresh boards for every pass, so that remembering an answer gains nothing. Each pass over
-    # them follows one over other boards, which warms the code and the interpreter's caches.
-    fresh = (
-        f"[({library.board}, {library.move}, {library.square}, fen, uci, san)"
+    make_rows = (
+        f"rows = [({library.board}, {library.move}, {library.square}, fen, uci, san)"
         " for fen, uci, san in samples]"
     )
+    exec(make_rows, names)
     loop = "for board, move, square, fen, uci, san in rows: {}"
-    warm_up = "" if "perft" in statement else f"rows = {fresh}\n{loop.format(statement)}\n"
-    timer = timeit.Timer(loop.format(statement), f"{warm_up}rows = {fresh}", globals=names)
-    empty_loop = timeit.Timer(loop.format("pass"), f"rows = {fresh}", globals=names)
-    return lambda: (len(samples), timer.timeit(1) - min(empty_loop.repeat(2, 1)))
+    before_each = make_rows if library.remembers else "pass"
+    timer = timeit.Timer(loop.format(statement), before_each, globals=names)
+    empty_loop = timeit.Timer(loop.format("pass"), globals=names)
+
+    def sample() -> tuple[float, float]:
+        full, empty, end = list[float](), [], time.perf_counter() + SAMPLE_SECONDS
+        while not full or time.perf_counter() < end:
+            full.append(timer.timeit(1))
+            empty.append(empty_loop.timeit(1))
+        return len(samples), min(full) - min(empty)
+
+    return sample
 
 
 def measure(
@@ -212,6 +249,16 @@ def measure(
     return harness.interleave(trials, rounds)
 
 
+def small_table(samples: list[Any], rounds: int) -> str:
+    libraries, rows = {name: LIBRARIES[name] for name in ("chesscore", "python-chess")}, []
+    for call in SMALL_CALLS:
+        rates = measure(libraries, call, samples, rounds).values()
+        cells = [f"{1e9 / rate.median / REPEATS:.1f} ±{rate.spread:.0%}" for rate in rates]
+        ours, theirs = (rate.median for rate in rates)
+        rows.append([f"`{call}`", *cells, f"{ours / theirs:.2f}x"])
+    return harness.table(["Nanoseconds", *libraries, "Over python-chess"], rows)
+
+
 def main() -> None:
     options = harness.argument_parser(__doc__, rounds=21).parse_args()
     libraries = {
@@ -221,7 +268,7 @@ def main() -> None:
     }
     samples = real_positions()
     rows, gains = [], {}
-    for call in libraries["chesscore"].calls:
+    for call in STANDARD_CALLS | OTHER_CALLS:
         rates = measure(libraries, call, samples, options.rounds)
         cells = {name: f"{1e9 / r.median:,.0f} ±{r.spread:.0%}" for name, r in rates.items()}
         ours = rates.pop("chesscore").median
@@ -234,8 +281,8 @@ def main() -> None:
     headings = ["Nanoseconds", *libraries, "Over python-chess", "Over the best peer"]
     peers = [library.distribution for name, library in libraries.items() if name != "chesscore"]
     summary = f"Geometric mean over python-chess, down to `Move.from_uci`: **{mean:.0f}x**."
-    paragraphs = [harness.table(headings, rows), f"{summary} {harness.setting(peers)}"]
-    harness.publish("calls", paragraphs, options.write)
+    paragraphs = [harness.table(headings, rows), summary, small_table(samples, options.rounds)]
+    harness.publish("calls", [*paragraphs, harness.setting(peers)], options.write)
 
 
 if __name__ == "__main__":

@@ -18,13 +18,12 @@ Counter = Callable[[str, int], int]
 
 
 class Engine(contextlib.AbstractContextManager["Engine"]):
-    """A UCI engine that answers ``go perft`` as Stockfish does."""
+    """Stockfish, running ``go perft``."""
 
     def __init__(self, path: str) -> None:
         self.process = subprocess.Popen(
             [path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
         )
-        self.name = self.ask("uci", "id name ")
         self.ask("isready", "readyok")
 
     def ask(self, command: str, prefix: str) -> str:
@@ -98,12 +97,8 @@ def compare(
 
 
 def main() -> None:
-    parser = harness.argument_parser(__doc__, rounds=5)
-    parser.add_argument(
-        "--engine", action="append", default=[], metavar="PATH", help="add an engine"
-    )
-    options = parser.parse_args()
-    stockfish = harness.program("stockfish")
+    options = harness.with_stockfish(harness.argument_parser(__doc__, rounds=5)).parse_args()
+    stockfish = harness.stockfish(options.stockfish)
 
     best = perft.available_kernels()[-1]
     counters: dict[str, Counter] = {
@@ -111,16 +106,12 @@ def main() -> None:
     }
     for kernel in reversed(perft.available_kernels()):
         counters[f"chesscore {kernel}"] = functools.partial(our_count, kernel, 1)
-    with contextlib.ExitStack() as stack:
-        engines = [stack.enter_context(Engine(path)) for path in [stockfish, *options.engine]]
-        for engine in engines:
-            counters[engine.name + "'" * sum(n.startswith(engine.name) for n in counters)] = (
-                engine.count
-            )
+    with Engine(stockfish.path) as engine:
+        counters[stockfish.name] = engine.count
         counters["python-chess"] = lambda fen, depth: python_chess_count(chess.Board(fen), depth)
-        table, means = compare(counters, engines[0].name, options.rounds)
+        table, means = compare(counters, stockfish.name, options.rounds)
 
-    setting = harness.setting(["chess"], [engine.name for engine in engines])
+    setting = harness.setting(["chess"], [str(stockfish)])
     harness.publish("perft", [table, f"{setting} {options.rounds} rounds."], options.write)
     if options.write:
         one_thread = {name: mean for name, mean in means.items() if "threads" not in name}

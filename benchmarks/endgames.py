@@ -1,17 +1,12 @@
-"""Tablebase probes against python-chess and Fathom, and what the search knows without tables."""
+"""Tablebase probes against python-chess and what the search knows without tables."""
 
-import ctypes
 import random
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import chess
 import chess.syzygy
 import harness
-import numpy as np
 
 from chesscore import Board, Piece, batch, syzygy
 from chesscore.search import Searcher
@@ -21,38 +16,6 @@ PROBES = 20_000
 DRAWS, DRAW_NODES = 2000, 20_000
 MATE_NODES = 200_000
 CONVERSIONS, CONVERSION_NODES = 200, 2000
-
-# Probes positions that are given as the rows of `Boards.bitboards`.
-FATHOM = """
-#include <tbprobe.h>
-int start(const char *folder) { return tb_init(folder); }
-void probe(long count, const uint64_t (*rows)[12], const char *turns, short *results) {
-    for (long n = 0; n < count; n++) {
-        const uint64_t *w = rows[n], *b = w + 6;
-        results[n] = tb_probe_wdl(
-            w[0] | w[1] | w[2] | w[3] | w[4] | w[5], b[0] | b[1] | b[2] | b[3] | b[4] | b[5],
-            w[5] | b[5], w[4] | b[4], w[3] | b[3], w[2] | b[2], w[1] | b[1], w[0] | b[0],
-            0, 0, 0, turns[n]) - 2;
-    }
-}
-"""
-
-
-class Fathom:
-    """Debian's libfathom-dev, called from a loop in C."""
-
-    def __init__(self, folder: Path) -> None:
-        with tempfile.TemporaryDirectory() as scratch:
-            path = f"{scratch}/fathom.so"
-            build = ["cc", "-O2", "-shared", "-fPIC", "-xc", "-", "-o", path, "-lfathom"]
-            subprocess.run(build, input=FATHOM, text=True, check=True)
-            self._library = ctypes.CDLL(path)
-        self._library.start(bytes(folder))
-
-    def probe(self, rows: Any, turns: Any) -> Any:
-        results = np.empty(len(rows), np.int16)
-        self._library.probe(ctypes.c_long(len(rows)), rows.ctypes, turns.ctypes, results.ctypes)
-        return results
 
 
 def endings(names: list[str]) -> Iterator[Board]:
@@ -73,19 +36,13 @@ def first(count: int, boards: Iterator[Board]) -> list[Board]:
 
 
 def probe_speeds(folder: Path, names: list[str], rounds: int) -> str:
-    ours, theirs, fathom = (
-        syzygy.open_tablebase(folder),
-        chess.syzygy.open_tablebase(folder),
-        Fathom(folder),
-    )
+    ours, theirs = syzygy.open_tablebase(folder), chess.syzygy.open_tablebase(folder)
     boards = first(PROBES, endings(names))
     slow, many = [chess.Board(b.fen()) for b in boards[:2000]], batch.Boards.from_boards(boards)
-    rows, turns = many.bitboards(), many.turns()
     works = {
         "`probe_wdl`": lambda: len([ours.probe_wdl(board) for board in boards]),
         "python-chess's": lambda: len([theirs.probe_wdl(board) for board in slow]),
         "`wdl_array`": lambda: len(ours.wdl_array(many)),
-        "Fathom, from C": lambda: len(fathom.probe(rows, turns)),
     }
     rates = harness.interleave({name: harness.timed(work) for name, work in works.items()}, rounds)
     cells = [[name, f"{1e9 / r.median:,.0f} ±{r.spread:.0%}"] for name, r in rates.items()]
@@ -139,7 +96,7 @@ def main() -> None:
             str(sum(converts(tablebase, board) for board in won)),
         ],
     ]
-    setting = harness.setting(["chess"], ["Debian's libfathom"])
+    setting = harness.setting(["chess"])
     harness.publish(
         "endgames", [speeds, harness.table(["The search", "Result"], rows), setting], options.write
     )

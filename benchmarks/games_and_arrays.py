@@ -35,12 +35,11 @@ print(time.perf_counter() - started, int(peak) / 1024)
 """
 
 
-def trees(library: Any, path: Path, most: int | None) -> Work:
+def trees(library: Any, path: Path, walk: str, most: int | None) -> Work:
     def work() -> int:
         with path.open(encoding="utf-8") as file:
-            return sum(
-                1 for _ in itertools.islice(iter(lambda: library.read_game(file), None), most)
-            )
+            games = itertools.islice(iter(lambda: library.read_game(file), None), most)
+            return len([len(list(getattr(game, walk)())) for game in games])
 
     return work
 
@@ -105,7 +104,7 @@ def streaming(paths: list[Path]) -> str:
     }
     rows = []
     with tempfile.NamedTemporaryFile(suffix=".pgn") as file:
-        for megabytes in (100, 1000):
+        for megabytes in (20, 200):
             while file.tell() < megabytes * 10**6:
                 file.write(sample)
             file.flush()
@@ -121,8 +120,9 @@ def main() -> None:
     paths = [harness.data_file(f"pgn/{name}") for name in FILES]
     contests: dict[tuple[str, str], tuple[Work, Work]] = {}
     for path in paths:
-        both = trees(pgn, path, None), trees(chess.pgn, path, SLOW_GAMES)
-        contests[f"`read_game`, `{path.name}`: games", "python-chess"] = both
+        for walk in ("mainline_moves", "mainline"):
+            both = trees(pgn, path, walk, None), trees(chess.pgn, path, walk, SLOW_GAMES)
+            contests[f"`read_game` and `{walk}`, `{path.name}`: games", "python-chess"] = both
         contests[f"`read_moves`, `{path.name}`: games", "rust-pgn-reader"] = flat_moves(path)
     contests["FENs to planes: positions", "python-chess"] = planes(paths[0])
     contests["Self-play with masks and planes: steps", "OpenSpiel"] = self_play()

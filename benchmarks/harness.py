@@ -7,21 +7,29 @@ import platform
 import re
 import shutil
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from chesscore.search.matches import Score
+from typing import TypeVar
 
 DOCS = Path(__file__).parents[1] / "docs"
 PERFORMANCE = DOCS / "performance.md"
 OUR_ENGINE = str(Path(sys.executable).with_name("chesscore-uci"))
-OPENINGS = "openings/8moves_v3-3000.pgn"
-SCORE_HEADINGS = ["Games", "Score", "Elo (95%)"]
+
+# What Stockfish must have been built with, for each flag that Linux may list for the processor.
+# Its VNNI builds use AVX-512, though one of them keeps to vectors of 256 bits.
+INSTRUCTIONS = {
+    "popcnt": "POPCNT",
+    "avx2": "AVX2",
+    "bmi2": "BMI2",
+    "avx512bw": "AVX512|VNNI",
+    "avx512_vnni": "VNNI",
+    "avx_vnni": "VNNI",
+    "asimd": "NEON",
+}
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -69,11 +77,17 @@ def interleave(trials: Mapping[Name, Trial], rounds: int) -> dict[Name, Rate]:
     return {name: Rate(rates) for name, rates in samples.items()}
 
 
+def processor_fields() -> dict[str, str]:
+    try:
+        return dict(re.findall(r"(?m)^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text()))
+    except OSError:
+        return {}
+
+
 def processor() -> str:
     try:
-        fields = dict(re.findall(r"(?m)^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text()))
-        return f"{fields['model name']} (family {fields['cpu family']}, model {fields['model']})"
-    except (OSError, KeyError):
+        return "{model name} (family {cpu family}, model {model})".format_map(processor_fields())
+    except KeyError:
         return platform.processor() or platform.machine()
 
 
@@ -92,16 +106,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [headings, rule, *rows])
 
 
-def score_cells(score: "Score") -> list[str]:
-    low, high = score.elo_bounds
-    record = f"{score.games} (+{score.wins} ={score.draws} -{score.losses})"
-    return [
-        record,
-        f"{score.share:.1%} ±{100 * score.share_error:.1f}",
-        f"{score.elo:+.0f} ({low:+.0f} to {high:+.0f})",
-    ]
-
-
 def data_file(name: str) -> Path:
     if "CHESSCORE_DATA" not in os.environ:
         sys.exit(f"Set CHESSCORE_DATA to the folder that holds {name}; see CONTRIBUTING.md.")
@@ -111,20 +115,71 @@ def data_file(name: str) -> Path:
 def program(name: str) -> str:
     path = shutil.which(name) or shutil.which(name, path="/usr/games")
     if not path:
-        sys.exit(f"Install {name} first: apt install {name}")
+        sys.exit(f"The program {name} was not found.")
     return path
 
 
-def argument_parser(description: str | None, rounds: int) -> argparse.ArgumentParser:
+@dataclass(frozen=True)
+class Stockfish:
+    path: str
+    name: str
+    build: str
+
+    def __str__(self) -> str:
+        return f"{self.name} (built with {self.build})"
+
+
+def unused_instructions(build: str, fields: Mapping[str, str]) -> list[str]:
+    """The flags of a processor that a build of Stockfish does not use."""
+    flags = set(fields.get("flags", fields.get("Features", "")).split())
+    if fields.get("vendor_id") == "AuthenticAMD" and int(fields["cpu family"]) < 25:
+        flags.discard("bmi2")  # before Zen 3, Stockfish is faster without it
+    return [
+        flag for flag, word in INSTRUCTIONS.items() if flag in flags and not re.search(word, build)
+    ]
+
+
+def stockfish(name: str) -> Stockfish:
+    """Prints its build, and refuses one that would flatter chesscore."""
+    path, fields = program(name), processor_fields()
+    said = subprocess.run([path], input="compiler\nuci\nquit\n", capture_output=True, text=True)
+    found = re.search(r"Compilation settings.*?: +(.*)[\s\S]*id name (.*)", said.stdout)
+    if not found:
+        sys.exit(f"{path} does not say how it was built, as Stockfish's `compiler` command does.")
+    if not fields:
+        sys.exit("Comparisons with Stockfish need Linux, which lists the processor's instructions.")
+    peer = Stockfish(path, name=found[2], build=found[1])
+    print(peer, file=sys.stderr)
+    if unused := unused_instructions(peer.build, fields):
+        sys.exit(
+            f"{path} does not use this processor's {', '.join(unused)}. "
+            "Name a build that does with --stockfish."
+        )
+    return peer
+
+
+def argument_parser(
+    description: str | None, rounds: int, has_table: bool = True
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--rounds", type=int, default=rounds, help="default: %(default)s")
-    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    if has_table:
+        parser.add_argument("--write", action="store_true", help="update docs/performance.md")
     return parser
 
 
-def match_parser(description: str | None, rounds: int) -> argparse.ArgumentParser:
-    parser = argument_parser(description, rounds)
+def match_parser(
+    description: str | None, rounds: int, has_table: bool = True
+) -> argparse.ArgumentParser:
+    parser = argument_parser(description, rounds, has_table)
     parser.add_argument("--journals", type=Path, help="a folder, from which the matches resume")
+    return parser
+
+
+def with_stockfish(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument(
+        "--stockfish", default="stockfish", metavar="PATH", help="a build for this processor"
+    )
     return parser
 
 

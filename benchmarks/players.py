@@ -1,4 +1,4 @@
-"""The built-in players against each other, and each level against the one below."""
+"""The built-in players against each other, with three of the engine's levels."""
 
 from pathlib import Path
 
@@ -26,29 +26,10 @@ def round_robin(games: int, journals: Path | None) -> str:
     return harness.table(["Player", f"Score in {played} games against the rest"], rows)
 
 
-def level_steps(games: int, journals: Path | None) -> str:
-    rows = []
-    for level in range(2, 11):
-        # Level 10 has no limit of its own in a match, so it gets the one that `player` gives it.
-        standings = matches.play(
-            [f"best,level={level}", f"best,level={level - 1}"],
-            games,
-            control=matches.Control(nodes=1_000_000),
-            adjudication=matches.Adjudication(win_score=500 if level > 6 else None),
-            concurrency=2,
-            journal=harness.journal(journals, f"level {level}"),
-        )
-        rows.append([f"{level} against {level - 1}", *harness.score_cells(standings.score)])
-    return harness.table(["Levels", *harness.SCORE_HEADINGS], rows)
-
-
 def main() -> None:
-    options = harness.match_parser(__doc__, rounds=20).parse_args()
-    tables = [
-        round_robin(options.rounds // 3 * 2, options.journals),
-        level_steps(2 * options.rounds, options.journals),
-    ]
-    harness.publish("players", tables, options.write)
+    options = harness.match_parser(__doc__, rounds=2).parse_args()
+    table = round_robin(2 * options.rounds, options.journals)
+    harness.publish("players", [table, harness.setting([])], options.write)
 
 
 if __name__ == "__main__":

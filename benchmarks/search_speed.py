@@ -1,7 +1,5 @@
 """Nodes a second against Stockfish, on two threads, and with an evaluation written in Python."""
 
-import time
-
 import chess
 import chess.engine
 import harness
@@ -10,7 +8,7 @@ import chesscore
 from chesscore.search import Searcher
 from chesscore.search._bench import POSITIONS
 
-SECONDS = 1.0
+SECONDS = 0.5
 VALUES = {1: 100, 2: 320, 3: 330, 4: 500, 5: 900}
 
 
@@ -39,32 +37,13 @@ def theirs(engine: chess.engine.SimpleEngine) -> harness.Trial:
     return trial
 
 
-def share_inside_the_function() -> float:
-    """Repeats a search's calls on their own, since timing each in place would inflate them."""
-    seen: list[chesscore.Board] = []
-
-    def recording(board: chesscore.Board) -> int:
-        seen.append(board)
-        return material(board)
-
-    searching = evaluating = 0.0
-    for board in map(chesscore.Board, POSITIONS * 5):
-        seen.clear()
-        Searcher(evaluate=recording).search(board, nodes=20_000)
-        searching += Searcher(evaluate=material).search(board, nodes=20_000).time
-        started = time.perf_counter()
-        for position in seen:
-            material(position)
-        evaluating += time.perf_counter() - started
-    return evaluating / searching
-
-
 def main() -> None:
-    options = harness.argument_parser(__doc__, rounds=3).parse_args()
-    with chess.engine.SimpleEngine.popen_uci(harness.program("stockfish")) as stockfish:
-        name = stockfish.id["name"]
+    options = harness.with_stockfish(harness.argument_parser(__doc__, rounds=3)).parse_args()
+    stockfish = harness.stockfish(options.stockfish)
+    name = stockfish.name
+    with chess.engine.SimpleEngine.popen_uci(stockfish.path) as engine:
         trials = {
-            name: theirs(stockfish),
+            name: theirs(engine),
             "chesscore": ours(Searcher()),
             "chesscore, 2 threads": ours(Searcher(threads=2)),
             "chesscore, material counted in Python": ours(Searcher(evaluate=material)),
@@ -75,8 +54,7 @@ def main() -> None:
         for who, r in rates.items()
     ]
     table = harness.table(["", "Million nodes a second", f"Against {name}"], rows)
-    inside = f"The Python function takes {share_inside_the_function():.0%} of its search's time."
-    harness.publish("search", [table, f"{inside} {harness.setting([], [name])}"], options.write)
+    harness.publish("search", [table, harness.setting([], [str(stockfish)])], options.write)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from xopen import xopen
 TAGS = "Event Site Date White Black Result WhiteElo BlackElo ECO TimeControl".split()
 MOVES = "game ply uci clock eval key".split()
 FEN = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
-PEER_MEGABYTES = 50
+MEGABYTES, PEER_MEGABYTES = 200, 50
 
 PROGRAM = """
 import os, re, sys, time
@@ -74,14 +74,13 @@ def main() -> None:
         for name in path, f"{path}.zst":
             # At this level zstd's window is shorter than the sample, so it cannot use the repeats.
             with xopen(name, "wb", compresslevel=1, threads=0) as file:
-                file.writelines([sample] * (10**9 // len(sample)))
+                file.writelines([sample] * (MEGABYTES * 10**6 // len(sample)))
         rates = harness.interleave({name: trial(name, path) for name in JOBS}, options.rounds)
-    base = rates["`read_moves`"].median
     rows = [
-        [name, f"{r.median:,.0f} ±{r.spread:.0%}", f"{base / r.median:.2f}x", f"{peaks[name]:.0f}"]
+        [name, f"{r.median:,.0f} ±{r.spread:.0%}", f"{peaks[name]:.0f}"]
         for name, r in rates.items()
     ]
-    table = harness.table(["One thread, unless stated", "MB a second", "Time", "Peak MB"], rows)
+    table = harness.table(["One thread, unless stated", "MB a second", "Peak MB"], rows)
     setting = harness.setting(["pyarrow", "rust_pgn_reader_python_binding"])
     harness.publish("tables", [table, setting], options.write)
 

@@ -1,5 +1,6 @@
 """Win At Chess and matetrack's mates, with every line and every mate score checked."""
 
+import argparse
 import sys
 
 import harness
@@ -27,7 +28,7 @@ def solve(problem: Problem) -> Result:
 
 
 def main() -> None:
-    options = harness.argument_parser(__doc__, rounds=1).parse_args()
+    argparse.ArgumentParser(description=__doc__).parse_args()
     rows = []
     for name in ("wac.epd", "mates2000.epd"):
         problems, faults = read_problems(harness.data_file(f"tactics/{name}"))
@@ -37,7 +38,7 @@ def main() -> None:
         mates = sum(result.score.is_mate() for result in results)
         rows.append([f"`{name}`", str(len(problems)), str(solved), str(mates)])
     table = harness.table(["Suite", "Positions", "Solved", "Mates reported"], rows)
-    harness.publish("tactics", [table, harness.setting([])], options.write)
+    print(table, harness.setting([]), sep="\n\n")
 
 
 if __name__ == "__main__":

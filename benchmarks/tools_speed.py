@@ -1,5 +1,6 @@
 """The speed of the tools: debugging, the match runner, training, and the web page."""
 
+import argparse
 import functools
 import json
 import re
@@ -112,7 +113,7 @@ def page_speed() -> list[list[str]]:
 
 
 def main() -> None:
-    options = harness.argument_parser(__doc__, rounds=1).parse_args()
+    argparse.ArgumentParser(description=__doc__).parse_args()
     uci = harness.OUR_ENGINE
     rows = [
         training_speed(),  # first, while it is the only child whose memory counts
@@ -121,9 +122,7 @@ def main() -> None:
         runner_cost(f"{uci},Player=random", "two UCI engines"),
         *page_speed(),
     ]
-    harness.publish(
-        "tools", [harness.table(["", "Measured"], rows), harness.setting([])], options.write
-    )
+    print(harness.table(["", "Measured"], rows), harness.setting([]), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
-"""Perft and the common calls in each variant, against python-chess and Fairy-Stockfish."""
+"""Perft and the common calls in each variant, against python-chess."""
 
 import dataclasses
 import functools
 import random
-import re
 import statistics
-import subprocess
 
 import chess.variant
 import compare_calls
@@ -22,30 +20,6 @@ def depth_for(board: Board, leaves: int) -> int:
     return next(depth for depth in range(20) if perft.count(board, depth) >= leaves)
 
 
-def fairy(commands: str) -> str:
-    program = harness.program("fairy-stockfish")
-    return subprocess.run([program], input=commands, capture_output=True, text=True).stdout
-
-
-def fairy_trial(board: Board, depth: int) -> harness.Trial:
-    """Its start-up is timed apart, and taken off."""
-    set_up = f"setoption name UCI_Variant value {board.uci_variant}\nposition startpos\n"
-
-    def count(plies: int) -> int:
-        said = fairy(f"{set_up}go perft {plies}\n")
-        leaves = int(re.findall(r"Nodes searched: (\d+)", said)[0])
-        assert leaves == perft.count(board, plies) or plies == 1
-        return leaves
-
-    def trial() -> tuple[float, float]:
-        idle = harness.timed(lambda: count(1))()[1]
-        ours = harness.timed(lambda: perft.count(board, depth))()[1]
-        leaves, seconds = harness.timed(lambda: count(depth))()
-        return leaves, seconds - idle - ours
-
-    return trial
-
-
 def perft_row(kind: type[Board], rounds: int) -> list[str]:
     board, theirs = kind(), getattr(chess.variant, kind.__name__)()
     depth, shallow = depth_for(board, LEAVES), depth_for(board, SLOW_LEAVES)
@@ -53,14 +27,8 @@ def perft_row(kind: type[Board], rounds: int) -> list[str]:
         "ours": harness.timed(functools.partial(perft.count, board, depth)),
         "python": harness.timed(functools.partial(python_chess_count, theirs, shallow)),
     }
-    if f"var {kind.uci_variant} " in fairy("uci\n").replace("\n", " "):
-        trials["fairy"] = fairy_trial(board, depth)
-    rates = {name: rate.median for name, rate in harness.interleave(trials, rounds).items()}
-    row = [f"{kind.aliases[0]}, {depth}", f"{rates['ours'] / 1e6:.0f}"]
-    for peer in ("python", "fairy"):
-        rate = rates.get(peer)
-        row += [f"{rate / 1e6:.2f}", f"{rates['ours'] / rate:.1f}x"] if rate else ["", ""]
-    return row
+    ours, python = (rate.median / 1e6 for rate in harness.interleave(trials, rounds).values())
+    return [f"{kind.aliases[0]}, {depth}", f"{ours:.0f}", f"{python:.2f}", f"{ours / python:,.0f}x"]
 
 
 def random_positions(kind: type[Board]) -> list[tuple[str, str, str]]:
@@ -90,7 +58,7 @@ def call_gains(kind: type[Board], rounds: int) -> dict[str, float]:
 def main() -> None:
     options = harness.argument_parser(__doc__, rounds=3).parse_args()
     rows = [perft_row(kind, options.rounds) for kind in variant.VARIANTS[1:]]
-    headings = ["Variant, depth", "chesscore", "python-chess", "Ratio", "Fairy-Stockfish", "Ratio"]
+    headings = ["Variant, depth", "chesscore", "python-chess", "Ratio"]
     house, atomic = (
         call_gains(kind, options.rounds) for kind in (variant.CrazyhouseBoard, variant.AtomicBoard)
     )
