@@ -4,7 +4,6 @@ import asyncio
 import collections
 import contextlib
 import enum
-import logging
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -167,8 +166,7 @@ class Connection(asyncio.SubprocessProtocol):
     def send_line(self, line: str) -> None:
         """Sends a line, without waiting for the engine to read it."""
         assert self.transport
-        if LOGGER.isEnabledFor(logging.DEBUG):
-            LOGGER.debug("%s: << %s", self, line)
+        LOGGER.debug("%s: << %s", self, line)
         self._last_sent = line
         pipe: Any = self.transport.get_pipe_transport(0)
         pipe.write(f"{line}\n".encode(errors="surrogateescape"))
@@ -184,8 +182,7 @@ class Connection(asyncio.SubprocessProtocol):
         """For a line that no command is listening for."""
 
     def _hear(self, line: str) -> None:
-        if LOGGER.isEnabledFor(logging.DEBUG):
-            LOGGER.debug("%s: >> %s", self, line)
+        LOGGER.debug("%s: >> %s", self, line)
         self._last_heard, self._heard_at = line, self.loop.time()
         self.line_received(line)
         if self.command:

@@ -121,7 +121,7 @@ class Protocol(Connection):
 
     async def ping(self) -> None:
         """Waits until the engine is ready."""
-        await self._finish(SessionCommand(self, self._session.ping()))
+        await self._run(self._session.ping())
 
     async def configure(self, options: ConfigMapping) -> None:
         """Sets options for good. Raises EngineError, and sets none, if one does not fit."""

@@ -129,6 +129,10 @@ class Session(abc.ABC):
         yield from self.set_options(values)
         self.target_config.update({k: v for k, v in values.items() if v is not None})
 
+    def ping(self) -> Steps[None]:
+        yield from self.settle()
+        yield from self._ready()
+
     def overhear(self, line: str) -> None:  # noqa: B027
         """Takes a line that no command was listening for."""
 
@@ -143,7 +147,8 @@ class Session(abc.ABC):
     def initialize(self) -> Steps[None]: ...
 
     @abc.abstractmethod
-    def ping(self) -> Steps[None]: ...
+    def _ready(self) -> Steps[object]:
+        """Waits until the engine has obeyed all so far."""
 
     @abc.abstractmethod
     def opponent_options(self, opponent: Opponent | None, rating: int | None) -> ConfigMapping: ...

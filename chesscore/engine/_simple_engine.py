@@ -3,10 +3,12 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import functools
+import inspect
 import threading
 import weakref
 from collections.abc import Callable, Coroutine, Iterable, Iterator
-from typing import Any, Self, TypeVar, overload
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, overload
 
 from chesscore import Board, Move
 from chesscore.engine._analysis import AnalysisResult
@@ -21,12 +23,11 @@ from chesscore.engine._types import (
     Info,
     InfoDict,
     Limit,
-    Opponent,
     Option,
-    PlayResult,
     UciOptionMap,
 )
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _BEAT = 0.1  # a signal delivered to another thread would not end an unlimited wait
@@ -37,6 +38,22 @@ def _close(protocol: Protocol, ended: concurrent.futures.Future[int], thread: in
         protocol.loop.call_soon_threadsafe(protocol._kill)
     if threading.get_ident() != thread and protocol._is_ours():
         concurrent.futures.wait([ended], DEFAULT_TIMEOUT)
+
+
+def _blocking(
+    method: Callable[Concatenate[Protocol, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate["SimpleEngine", P], T]:
+    """A Protocol's method as a SimpleEngine's, with the same signature and docstring."""
+
+    @functools.wraps(method)
+    def call(self: "SimpleEngine", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        bound: Callable[P, Coroutine[Any, Any, T]] = getattr(self.protocol, method.__name__)
+        return self.run(bound(*args, **kwargs))
+
+    # Tools that follow __wrapped__, as unittest.mock does, would take it for a coroutine function.
+    vars(call)["__signature__"] = inspect.signature(vars(call).pop("__wrapped__"))
+    call.__qualname__ = f"SimpleEngine.{method.__name__}"
+    return call
 
 
 class SimpleEngine:
@@ -153,63 +170,12 @@ class SimpleEngine:
         """See :meth:`Protocol.communicate`."""
         return self.run(self.protocol.communicate(command_factory))
 
-    def ping(self) -> None:
-        """See :meth:`Protocol.ping`."""
-        self.run(self.protocol.ping())
-
-    def configure(self, options: ConfigMapping) -> None:
-        """See :meth:`Protocol.configure`."""
-        self.run(self.protocol.configure(options))
-
-    def send_opponent_information(
-        self, *, opponent: Opponent | None = None, engine_rating: int | None = None
-    ) -> None:
-        """See :meth:`Protocol.send_opponent_information`."""
-        self.run(
-            self.protocol.send_opponent_information(opponent=opponent, engine_rating=engine_rating)
-        )
-
-    def new_game(self, game: object) -> None:
-        """See :meth:`Protocol.new_game`."""
-        self.run(self.protocol.new_game(game))
-
-    def send_game_result(
-        self,
-        board: Board,
-        winner: bool | None = None,
-        game_ending: str | None = None,
-        game_complete: bool = True,
-    ) -> None:
-        """See :meth:`Protocol.send_game_result`."""
-        self.run(self.protocol.send_game_result(board, winner, game_ending, game_complete))
-
-    def play(
-        self,
-        board: Board,
-        limit: Limit,
-        *,
-        game: object = None,
-        info: Info = Info.NONE,
-        ponder: bool = False,
-        draw_offered: bool = False,
-        root_moves: Iterable[Move] | None = None,
-        options: ConfigMapping | None = None,
-        opponent: Opponent | None = None,
-    ) -> PlayResult:
-        """See :meth:`Protocol.play`."""
-        return self.run(
-            self.protocol.play(
-                board,
-                limit,
-                game=game,
-                info=info,
-                ponder=ponder,
-                draw_offered=draw_offered,
-                root_moves=root_moves,
-                options=options,
-                opponent=opponent,
-            )
-        )
+    ping = _blocking(Protocol.ping)
+    configure = _blocking(Protocol.configure)
+    send_opponent_information = _blocking(Protocol.send_opponent_information)
+    new_game = _blocking(Protocol.new_game)
+    send_game_result = _blocking(Protocol.send_game_result)
+    play = _blocking(Protocol.play)
 
     def analysis(
         self,

@@ -121,10 +121,6 @@ class UciSession(Session):
             yield from self._stop(search)
             yield from self._follow(search)
 
-    def ping(self) -> Steps[None]:
-        yield from self.settle()
-        yield from self._ready()
-
     def set_option(self, option: Option, value: ConfigValue) -> Steps[None]:
         if option.name.lower() != _OPPONENT.lower():  # that one is sent as a game begins
             text = str(value).lower() if isinstance(value, bool) else value

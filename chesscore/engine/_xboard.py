@@ -4,15 +4,7 @@ import re
 
 from chesscore import COLOR_NAMES, Board, Termination
 from chesscore._values.score import Cp, MateGiven, PovScore
-from chesscore.engine._session import (
-    LOGGER,
-    Alarm,
-    Cue,
-    Due,
-    Query,
-    Steps,
-    Update,
-)
+from chesscore.engine._session import LOGGER, Alarm, Cue, Due, Query, Steps, Update
 from chesscore.engine._types import (
     BestMove,
     ConfigMapping,
@@ -83,10 +75,6 @@ class XBoardSession(XBoardExchange):
             self._is_pondering = False
             yield "easy"
             yield from self._ready()
-
-    def ping(self) -> Steps[None]:
-        yield from self.settle()
-        yield from self._ready()
 
     def set_option(self, option: Option, value: ConfigValue) -> Steps[None]:
         if option.name in ("memory", "cores") or option.name.startswith("egtpath "):

@@ -2,23 +2,10 @@
 
 import collections
 
-from chesscore.engine._session import (
-    Alarm,
-    Cue,
-    Due,
-    Session,
-    Steps,
-)
-from chesscore.engine._types import (
-    EngineError,
-    Option,
-)
+from chesscore.engine._session import Alarm, Cue, Due, Session, Steps
+from chesscore.engine._types import EngineError, Option
 from chesscore.engine._xboard_habits import Habits, habits_of
-from chesscore.engine._xboard_text import (
-    read_features,
-    read_option,
-    refused_command,
-)
+from chesscore.engine._xboard_text import read_features, read_option, refused_command
 
 _FEATURE_SECONDS = 2.0  # the protocol's own wait for an engine that never says ``done``
 _LULL_SECONDS = 0.25  # after which an engine that has no way to say so is taken to be done
