@@ -10,14 +10,14 @@ _Default = TypeVar("_Default")
 @final
 class TableFile:
     def __new__(cls, path: str, name: str, has_distances: bool) -> Self: ...
+    @property
+    def path(self) -> str: ...
 
 @final
 class Tables:
     def __new__(cls, files: Iterable[TableFile]) -> Self: ...
     @property
     def files(self) -> tuple[TableFile, ...]: ...
-    @property
-    def most_men(self) -> int: ...
 
 @disjoint_base
 class Prober:

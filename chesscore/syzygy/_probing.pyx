@@ -59,7 +59,7 @@ cdef class TableFile:
     cdef int men
     cdef Py_buffer memory
     cdef object lock
-    cdef object path
+    cdef readonly object path
     cdef object problem  # why it last failed to open
 
     def __cinit__(self, path, str name not None, bint has_distances):
@@ -137,10 +137,6 @@ cdef class Tables:
 
     def __dealloc__(self):
         PyMem_RawFree(self.library.shelves)
-
-    @property
-    def most_men(self):
-        return self.library.most_men
 
     cdef object error_for(self, const Failure* failure, const Position* position):
         if failure.damaged:

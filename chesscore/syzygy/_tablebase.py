@@ -35,7 +35,6 @@ class Tablebase(Prober):
         if VariantBoard.uci_variant != Board.uci_variant:
             raise ValueError(f"tablebases are for standard chess, not {VariantBoard.__name__}")
         self._files: dict[str, TableFile] = {}
-        self._paths: dict[str, str] = {}
         self._lock = threading.Lock()
 
     def add_directory(
@@ -57,7 +56,6 @@ class Tablebase(Prober):
             return 0
         with self._lock:
             self._files[name + suffix] = TableFile(path, name, suffix == Board.tbz_suffix)
-            self._paths[name + suffix] = path
             self._forget_snapshot()
         return 1
 
@@ -91,7 +89,7 @@ class Tablebase(Prober):
     def close(self) -> None:
         """Forgets all tables. Each is closed as soon as no running probe or search needs it."""
         with self._lock:
-            self._files, self._paths = {}, {}
+            self._files = {}
             self._forget_snapshot()
 
     def __enter__(self) -> Self:
@@ -101,7 +99,8 @@ class Tablebase(Prober):
         self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (), {"version": 1, "paths": list(self._paths.values())}
+        paths = [file.path for file in self._snapshot().files]
+        return type(self), (), {"version": 1, "paths": paths}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for path in state["paths"]:
