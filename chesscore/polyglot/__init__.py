@@ -52,11 +52,9 @@ class Entry(NamedTuple):
 def _decode(raw: int) -> Move:
     origin, target, piece = raw >> 6 & 63, raw & 63, raw >> 12 & 7
     piece_type = piece + 1 if 0 < piece <= 5 else None
-    return (
-        Move(origin, target, None, piece_type)
-        if origin == target
-        else Move(origin, target, piece_type)
-    )
+    if origin == target:
+        return Move(origin, target, drop=piece_type)
+    return Move(origin, target, piece_type)
 
 
 def _encode(board: Board, move: Move) -> int:
@@ -93,9 +91,8 @@ class MemoryMappedReader:
         return self._size // ENTRY_STRUCT.size
 
     def _fields(self, index: int) -> tuple[int, int, int, int]:
-        data = read_at(
-            self._file.fileno(), ENTRY_STRUCT.size, ENTRY_STRUCT.size * range(len(self))[index]
-        )
+        offset = ENTRY_STRUCT.size * range(len(self))[index]
+        data = read_at(self._file.fileno(), ENTRY_STRUCT.size, offset)
         if len(data) < ENTRY_STRUCT.size:
             raise OSError(f"{self._file.name!r} has shrunk since it was opened; open it again")
         return ENTRY_STRUCT.unpack(data)
@@ -209,10 +206,8 @@ def write_book(
         for game in games:
             if game.errors:
                 continue
-            board, for_white = (
-                snapshot(game.board()),
-                _POINTS_FOR_WHITE.get(game.headers.get("Result", ""), 1),
-            )
+            board = snapshot(game.board())
+            for_white = _POINTS_FOR_WHITE.get(game.headers.get("Result", ""), 1)
             for move in itertools.takewhile(bool, itertools.islice(game.mainline_moves(), max_ply)):
                 entry = zobrist_hash(board), _encode(board, move)
                 played[entry] += 1
@@ -224,7 +219,6 @@ def write_book(
             entries = list(group)
             most = max(points[entries[0]], _MAX_WEIGHT)
             for entry in entries:
-                file.write(
-                    ENTRY_STRUCT.pack(*entry, max(1, points[entry] * _MAX_WEIGHT // most), 0)
-                )
+                weight = max(1, points[entry] * _MAX_WEIGHT // most)
+                file.write(ENTRY_STRUCT.pack(*entry, weight, 0))
     return len(kept)

@@ -126,14 +126,8 @@ class _Canvas:
     def frame(self, inset: int, width: int, color: str) -> None:
         start, side = inset + width / 2, 8 * SQUARE_SIZE + 2 * (self.offset - inset) - width
         box = {"x": start, "y": start, "width": side, "height": side}
-        self.add(
-            "rect",
-            "",
-            **box,
-            fill="none",
-            stroke_width=width,
-            **_paint("stroke", self.colors[color]),
-        )
+        paint = _paint("stroke", self.colors[color])
+        self.add("rect", "", **box, fill="none", stroke_width=width, **paint)
 
     def label(self, text: str, x: float, y: float, color: str, size: int) -> None:
         font = {"font_family": "sans-serif", "font_size": size, "text_anchor": "middle"}
@@ -149,9 +143,8 @@ class _Canvas:
 
     def coordinates_inside(self) -> None:
         for index in range(8):
-            on_bottom, on_left = (
-                (index, 8 * index) if self.orientation else (56 + index, 8 * index + 7)
-            )
+            on_bottom = index if self.orientation else 56 + index
+            on_left = 8 * index if self.orientation else 8 * index + 7
             x, y = self.corner(on_bottom)
             self.label(
                 chesscore.FILE_NAMES[index], x + 40, y + 39, f"square {_shade(on_bottom ^ 1)}", 9
@@ -212,10 +205,8 @@ def board(
     margin = MARGIN if coordinates and coordinates != "inside" else 0
     offset = margin + (2 if margin else 1) * borders
     canvas = _Canvas(bool(orientation) != flipped, offset, colors or {})
-    pieces, crossed = (
-        board.piece_map() if board else {},
-        SquareSet(0 if squares is None else squares),
-    )
+    pieces = board.piece_map() if board else {}
+    crossed = SquareSet(0 if squares is None else squares)
     if style:
         canvas.add("style", escape(style))
     if board:
@@ -239,9 +230,8 @@ def board(
     if coordinates:
         (canvas.coordinates_outside if margin else canvas.coordinates_inside)()
     for square, one in pieces.items():
-        canvas.stamp(
-            square, f"{chesscore.COLOR_NAMES[one.color]}-{chesscore.piece_name(one.piece_type)}"
-        )
+        side = chesscore.COLOR_NAMES[one.color]
+        canvas.stamp(square, f"{side}-{chesscore.piece_name(one.piece_type)}")
     for square in crossed:
         canvas.stamp(square, "xx")
     for arrow in arrows:
