@@ -3,14 +3,15 @@
 import re
 
 from chesscore._board.board import Board
+from chesscore._board.epd import IN_QUOTES, unescaped
 from chesscore._board.intake import board_from_fen
 from chesscore._io.files import StrPath
-from chesscore._io.lines import numbered_lines
+from chesscore._io.lines import at_line, numbered_lines
 
 _POSITION = re.compile(
     r"(?:[^\s;]+\s+){3}[^\s;]+(?:\s+\d+\+\d+)?(?:\s+\d+\b){0,2}(?:\s+\+\d+\+\d+)?|[^;]*"
 )
-_WORD = re.compile(r'(?:"[^"]*"|[^\s;])+|;')  # a semicolon inside quotes separates nothing
+_WORD = re.compile(rf'(?:"{IN_QUOTES}"|[^\s;])+|;')  # a semicolon in quotes separates nothing
 # These take moves or numbers, so a word after them that is an opcode must begin an operation.
 _PLAIN_OPCODES = {*"acd acn acs am bm ce dm fmvn hmvc pm pv sm".split()}
 _COUNTERS = {"hmvc": "halfmove_clock", "fmvn": "fullmove_number"}
@@ -31,6 +32,12 @@ def _operations(text: str) -> list[str]:
         if word != ";":
             operations[-1].append(word)
     return [" ".join(words) for words in operations if words]
+
+
+def text_of(operand: str) -> str:
+    """Of an operand such as ``id``'s, which may lack its quotes."""
+    match = re.fullmatch(f'"({IN_QUOTES})"', operand)
+    return unescaped(match[1]) if match else operand.strip('"')
 
 
 def split_epd(
@@ -61,10 +68,8 @@ def read_positions(
     """The positions of a file of FEN or EPD lines. Raises ValueError, naming the line."""
     boards = []
     for number, text in numbered_lines(path, encoding):
-        try:
+        with at_line(path, number):
             boards.append(split_epd(text, kind=kind)[0])
-        except ValueError as error:
-            raise ValueError(f"{path}, line {number}: {error}") from None
     if not boards:
         raise ValueError(f"{path} has no position")
     return boards

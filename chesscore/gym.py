@@ -1,12 +1,12 @@
 """Chess as a Gymnasium environment, for one game or many. It needs the `gym` extra."""
 
-import operator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from chesscore._io.extras import import_extra
+from chesscore._machine.ranges import check_range
 from chesscore.batch import ACTIONS, Boards
 from chesscore.batch._door import encoder_for
 
@@ -45,8 +45,8 @@ class ChessEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     ) -> None:
         if num_envs < 1 or (starts is not None and len(starts) != num_envs):
             raise ValueError(f"num_envs must be at least 1, and as many as the starts: {num_envs}")
-        if max_episode_steps is not None and operator.index(max_episode_steps) < 1:
-            raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
+        if max_episode_steps is not None:
+            check_range("max_episode_steps", max_episode_steps)
         if render_mode not in (None, *_RENDERING["render_modes"]):
             raise ValueError(f"render_mode must be None or 'ansi', not {render_mode!r}")
         self.render_mode, self._most_steps = render_mode, max_episode_steps or np.inf

@@ -1,6 +1,7 @@
 """``chesscore analyse``"""
 
 import signal
+from typing import Any
 
 import click
 
@@ -54,24 +55,12 @@ def _as_json(board: Board, result: search.Result) -> dict[str, object]:
 @_options.search_hash_option
 @_options.chess960_option
 @_options.json_option
-def command(
-    fen: str,
-    moves: tuple[str, ...],
-    time: float | None,
-    depth: int | None,
-    mate: int | None,
-    multipv: int,
-    evaluate: str | None,
-    syzygy: str | None,
-    threads: int,
-    hash_mb: int,
-    chess960: bool,
-    as_json: bool,
-) -> None:
+def command(fen: str, moves: tuple[str, ...], chess960: bool, as_json: bool, **given: Any) -> None:
     """Search a position. Scores are for White, and Ctrl-C ends the search early."""
     board = _options.set_up_board(fen, moves, chess960)
-    searcher = search.Searcher(hash_mb, threads, evaluate, syzygy=syzygy)
-
+    searcher = _options.take_searcher(given)
+    if all(given[limit] is None for limit in ("time", "depth", "mate")):
+        given["time"] = DEFAULT_SECONDS
     shown: list[list[search.Line]] = []
 
     def show(result: search.Result) -> None:
@@ -82,14 +71,7 @@ def command(
 
     usual_handler = signal.signal(signal.SIGINT, lambda *_: searcher.stop())
     try:
-        result = searcher.search(
-            board,
-            time=DEFAULT_SECONDS if (time, depth, mate) == (None,) * 3 else time,
-            mate=mate,
-            depth=depth,
-            multipv=multipv,
-            callback=None if as_json else show,
-        )
+        result = searcher.search(board, callback=None if as_json else show, **given)
     finally:
         signal.signal(signal.SIGINT, usual_handler)
     if as_json:
@@ -97,7 +79,7 @@ def command(
     elif result.move is None:
         click.echo(f"No move: the position is {'mate' if board.is_check() else 'stalemate'}.")
     else:
-        if mate and [result.lines] != shown[-1:]:
+        if given["mate"] and [result.lines] != shown[-1:]:
             _print_iteration(board, result)  # the proof has come after the last iteration
         click.echo(
             f"Best move: {board.san(result.move)} ({score_text(result.score.white())}), "

@@ -1,15 +1,13 @@
 """``chesscore annotate``"""
 
-import io
-from pathlib import Path
 from typing import Any
 
 import click
 
 from chesscore import BLACK, WHITE, search
-from chesscore._io.extras import import_extra
 from chesscore._io.files import NOTES
-from chesscore._io.writing import creating, refuse_existing, refuse_overlap
+from chesscore._io.plots import check_plot_option, plotting
+from chesscore._io.writing import refuse_overlap
 from chesscore.cli import _options
 from chesscore.cli._output import print_json, progress_bar
 from chesscore.search._review.judging import MARKS, Review, expected_points
@@ -28,16 +26,7 @@ def _side_text(name: str, summary: dict[str, Any]) -> str:
     return name if summary["accuracy"] is None else f"{name} ({summary['accuracy']:.0f}%{marks})"
 
 
-def _empty_plot(path: str, force: bool) -> Any:
-    """Made first, so that a wrong name does not wait for the analysis."""
-    refuse_existing(path, force)
-    figure = import_extra("matplotlib.figure", "tune").Figure(layout="constrained")
-    figure.savefig(io.BytesIO(), format=Path(path).suffix[1:] or "png")
-    return figure
-
-
 def _draw(figure: Any, games: list[search.Annotated]) -> None:
-    figure.set_size_inches(9, 2.4 * len(games))
     for axes, (game, review, _) in zip(
         figure.subplots(len(games), squeeze=False)[:, 0], games, strict=True
     ):
@@ -58,14 +47,7 @@ def _draw(figure: Any, games: list[search.Annotated]) -> None:
 
 @click.command("annotate")
 @click.argument("games")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    metavar="OUT",
-    callback=_options.holding("pgn"),
-    help="The PGN file to write.",
-)
+@_options.output_option("pgn", "The PGN file to write.")
 @click.option("--time", type=float, metavar="SECONDS", help="For each position.")
 @click.option("--nodes", type=int, metavar="N", help="For each position.")
 @_options.engine_option
@@ -84,7 +66,8 @@ def command(
     is named, and copied unchanged.
     """
     refuse_overlap([output, plot], [games])
-    figure: Any = plot and _empty_plot(plot, force)
+    if plot:
+        check_plot_option(plot, force)
     plotted, reports = list[search.Annotated](), list[dict[str, Any]]()
     with progress_bar() as bar:
         task = bar.add_task("Game 1", total=None)
@@ -98,7 +81,7 @@ def command(
                 return
             sides = [_summary(result.review, color) for color in (WHITE, BLACK)]
             reports[-1]["sides"] = sides
-            if figure and len(plotted) <= _MOST_PLOTTED:
+            if plot and len(plotted) <= _MOST_PLOTTED:
                 plotted.append(result)
             if not as_json:
                 click.echo(f"{len(reports)}. " + " - ".join(map(_side_text, names, sides)))
@@ -114,9 +97,8 @@ def command(
     if plot and plotted:
         if len(plotted) > _MOST_PLOTTED:
             NOTES.warning("%s shows only the first %d games", plot, _MOST_PLOTTED)
-        _draw(figure, plotted[:_MOST_PLOTTED])
-        with creating(plot, force) as file:
-            figure.savefig(file, format=Path(plot).suffix[1:] or "png")
+        with plotting(plot, force, (9, 2.4 * len(plotted[:_MOST_PLOTTED]))) as figure:
+            _draw(figure, plotted[:_MOST_PLOTTED])
     if as_json:
         print_json({"games": reports})
     return 1 if errors else 0

@@ -1,6 +1,7 @@
 """``chesscore book``"""
 
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
@@ -15,13 +16,7 @@ from chesscore.pgn._door import Selection, build_game, errors_of, work_through
 
 @click.command("book")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    metavar="BOOK.bin",
-    help="The book to write.",
-)
+@click.option("-o", "--output", required=True, metavar="BOOK.bin", help="The book to write.")
 @click.option("--max-ply", default=20, show_default=True, help="Half-moves to take from each game.")
 @click.option("--min-games", default=1, show_default=True, help="Leave out rarer moves.")
 @_options.where_option
@@ -29,25 +24,15 @@ from chesscore.pgn._door import Selection, build_game, errors_of, work_through
 @_options.pieces_option
 @_options.force_option
 @_options.json_option
-def command(
-    files: tuple[str, ...],
-    output: str,
-    max_ply: int,
-    min_games: int,
-    where: tuple[str, ...],
-    encoding: str | None,
-    pieces: str | None,
-    force: bool,
-    as_json: bool,
-) -> None:
+def command(files: tuple[str, ...], output: str, force: bool, as_json: bool, **given: Any) -> None:
     """Build a Polyglot opening book from PGN files. Games with errors are named and skipped."""
     refuse_overlap([output], files)  # the graver mistake is named first
     check_name(output, "a Polyglot book")
-    counts = {"games": 0, "skipped": 0}
+    blocks = blocks_with_progress(files, given.pop("encoding"), given.pop("pieces"))
+    selection, counts = Selection(given.pop("where")), {"games": 0, "skipped": 0}
 
     def games() -> Iterator[pgn.Game]:
-        blocks = blocks_with_progress(files, encoding, pieces)
-        for block, chosen in work_through(lambda *both: both, blocks, Selection(where), 1):
+        for block, chosen in work_through(lambda *both: both, blocks, selection, 1):
             for index in chosen:
                 game = build_game(block.forgiving(), index, quiet=True)
                 is_sound = not game.errors and game.headers.variant() is Board
@@ -57,9 +42,7 @@ def command(
                 else:
                     click.echo(f"skipped {errors_of(block, index)[0]}", err=True)
 
-    entries = polyglot.write_book(
-        output, games(), max_ply=max_ply, min_games=min_games, overwrite=force
-    )
+    entries = polyglot.write_book(output, games(), overwrite=force, **given)
     if as_json:
         print_json({"entries": entries, **counts})
     else:

@@ -1,6 +1,7 @@
 """``chesscore debug``"""
 
 import dataclasses
+from typing import Any
 
 import click
 
@@ -24,17 +25,12 @@ from chesscore.cli._output import job_progress, print_json
 @_options.variant_option
 @_options.json_option
 def command(
-    engine: str,
-    protocol: str | None,
     fen: str | None,
     moves: tuple[str, ...],
     suite: str | None,
-    depth: int | None,
-    timeout: float,
     chess960: bool,
-    encoding: str | None,
-    variant: str | None,
     as_json: bool,
+    **given: Any,
 ) -> int:
     """Find the fault in another move generator.
 
@@ -46,20 +42,10 @@ def command(
     if fen is not None or moves:
         if suite is not None:
             raise ValueError("give --fen or --suite, not both")
-        positions = _options.set_up_board(
-            "startpos" if fen is None else fen, moves, chess960, variant
-        )
+        start = "startpos" if fen is None else fen
+        positions = _options.set_up_board(start, moves, chess960, given["variant"])
     with job_progress("Comparing") as progress:
-        report = perft.debug(
-            engine,
-            positions,
-            depth=depth,
-            protocol=protocol,
-            timeout=timeout,
-            encoding=encoding,
-            progress=progress,
-            variant=variant,
-        )
+        report = perft.debug(positions=positions, progress=progress, **given)
     if as_json:
         print_json({"ok": report.ok, **dataclasses.asdict(report)})
     else:

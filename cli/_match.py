@@ -112,9 +112,7 @@ def _anchor(texts: tuple[str, ...], sides: tuple[str, ...]) -> Anchor:
 @click.option("--alpha", default=0.05, show_default=True, help="The test's risk of a false H1.")
 @click.option("--beta", default=0.05, show_default=True, help="The test's risk of a false H0.")
 @click.option("--logistic", is_flag=True, help="The test's bounds are plain, not normalized, Elo.")
-@click.option(
-    "--pgn", metavar="FILE", callback=_options.holding("pgn"), help="Write every game here."
-)
+@_options.file_option("--pgn", content="pgn", help="Write every game here.")
 @_options.force_option
 @_options.json_option
 def command(sides: tuple[str, ...], force: bool, as_json: bool, **given: Any) -> None:

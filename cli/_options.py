@@ -4,6 +4,7 @@ import functools
 import logging
 import re
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
@@ -13,6 +14,8 @@ from chesscore._board.intake import board_from_fen
 from chesscore._io.extras import import_extra
 from chesscore._io.files import NOTES
 from chesscore._io.names import check_name
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 _BETWEEN_MOVES = re.compile(r"(?<!\S)(?:\d+[.…]+|\.+|e\.?p\.?(?!\S))")
 
@@ -37,6 +40,16 @@ def holding(content: str) -> Callable[[click.Context, click.Parameter, str | Non
         return path
 
     return check
+
+
+def file_option(*names: str, content: str, help: str, required: bool = False) -> Callable[[F], F]:
+    """For a file to write."""
+    check = holding(content)
+    return click.option(*names, metavar="FILE", callback=check, help=help, required=required)
+
+
+def output_option(content: str, help: str) -> Callable[[F], F]:
+    return file_option("-o", "--output", content=content, help=help, required=True)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
@@ -119,6 +132,12 @@ class CommandWithMoves(click.Command):
             elif word != "--":
                 options.append(word)
         return super().parse_args(ctx, [*options, "--", *numbers] if numbers else options)
+
+
+def take_searcher(given: dict[str, Any]) -> "chesscore.search.Searcher":
+    """Removes the options that it is made of."""
+    names = ("hash_mb", "threads", "evaluate", "syzygy")
+    return chesscore.search.Searcher(**{name: given.pop(name) for name in names})
 
 
 def set_up_board(

@@ -1,6 +1,7 @@
 """``chesscore selfplay``"""
 
 import time
+from typing import Any
 
 import click
 
@@ -21,18 +22,7 @@ from chesscore.search import training
 @_options.scheduler_option
 @_options.force_option
 @_options.json_option
-def command(
-    file: str,
-    games: int,
-    nodes: int,
-    evaluate: str | None,
-    seed: int,
-    threads: int,
-    journal: str | None,
-    scheduler: str | None,
-    force: bool,
-    as_json: bool,
-) -> None:
+def command(file: str, force: bool, as_json: bool, **given: Any) -> None:
     """Play the engine against itself, and write scored positions to FILE.
 
     The same command resumes an interrupted run, or with more --games extends it.
@@ -47,16 +37,5 @@ def command(
             click.echo(f"{file} holds {positions:,} positions ({seconds:.1f} s).")
 
     with showing_what_is_finished(report), job_progress("Playing") as progress:
-        positions = training.selfplay(
-            file,
-            games,
-            nodes=nodes,
-            evaluate=evaluate,
-            seed=seed,
-            threads=threads,
-            journal=journal,
-            scheduler=scheduler,
-            overwrite=force,
-            progress=progress,
-        )
+        positions = training.selfplay(file, overwrite=force, progress=progress, **given)
     report(positions)

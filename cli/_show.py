@@ -36,9 +36,7 @@ def _bitboard(text: str, board: chesscore.Board) -> int:
 )
 @click.option("--attacks", metavar="SQUARE", help="Mark what the piece there attacks.")
 @click.option("--flip", is_flag=True, help="Draw it from Black's side.")
-@click.option(
-    "--svg", metavar="FILE", callback=_options.holding("svg"), help="Also write it as a picture."
-)
+@_options.file_option("--svg", content="svg", help="Also write it as a picture.")
 @_options.chess960_option
 @_options.force_option
 def command(

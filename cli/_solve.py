@@ -1,8 +1,9 @@
 """``chesscore solve``"""
 
+from typing import Any
+
 import click
 
-from chesscore import search
 from chesscore.cli import _options
 from chesscore.cli._output import print_json, progress_bar, score_text
 from chesscore.search._door import MAX_MATE
@@ -27,26 +28,22 @@ def command(
     time: float | None,
     depth: int | None,
     engine: str | None,
-    evaluate: str | None,
-    syzygy: str | None,
-    threads: int,
-    hash_mb: int,
-    encoding: str | None,
     as_json: bool,
+    **given: Any,
 ) -> None:
     """Search each position of an EPD test suite, and check it against bm, am or dm.
 
     Lines that cannot be read are named and skipped.
     """
-    problems, faults = read_problems(file, encoding)
+    problems, faults = read_problems(file, given["encoding"])
     context = click.get_current_context()
     sets_hash = context.get_parameter_source("hash_mb") != click.core.ParameterSource.DEFAULT
-    if engine and (evaluate or syzygy or sets_hash):
+    if engine and (given["evaluate"] or given["syzygy"] or sets_hash):
         raise click.UsageError("give another engine its options after commas: stockfish,Hash=64")
     searcher: Analyst = (
-        context.with_resource(other_engine(engine, threads, needs_scores=False))
+        context.with_resource(other_engine(engine, given["threads"], needs_scores=False))
         if engine
-        else search.Searcher(hash_mb, threads, evaluate, syzygy=syzygy)
+        else _options.take_searcher(given)
     )
     seconds = 1.0 if time is None and depth is None else time
     for fault in faults:

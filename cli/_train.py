@@ -14,14 +14,7 @@ from chesscore.search.training._door import DECAY, LOOKAHEAD, RATE, RESULT_SHARE
 
 @click.command("train", context_settings={"show_default": True})
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    metavar="FILE",
-    callback=_options.holding("a network"),
-    help="Where to write the network.",
-)
+@_options.output_option("a network", "Where to write the network.")
 @click.option("--width", type=int, metavar="N", help="Neurons for each side.  [default: 128]")
 @click.option("--king-buckets", type=int, metavar="N", help="1, 4, 8 or 32.  [default: 1]")
 @click.option("--epochs", default=10, metavar="N", help="Passes over the data.")

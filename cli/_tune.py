@@ -1,5 +1,7 @@
 """``chesscore tune``"""
 
+from typing import Any
+
 import click
 
 from chesscore._io.writing import refuse_existing, refuse_overlap
@@ -10,14 +12,7 @@ from chesscore.search import Weights, training
 
 @click.command("tune")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    metavar="FILE",
-    callback=_options.holding("json"),
-    help="Where to write the weights.",
-)
+@_options.output_option("json", "Where to write the weights.")
 @click.option("--start", metavar="FILE", help="Weights to begin at.  [default: the built-in ones]")
 @click.option("--positions", default=1_000_000, show_default=True, metavar="N", help="At most.")
 @click.option("--iterations", default=100, show_default=True, metavar="N", help="At most.")
@@ -26,29 +21,13 @@ from chesscore.search import Weights, training
 @_options.force_option
 @_options.json_option
 def command(
-    files: tuple[str, ...],
-    output: str,
-    start: str | None,
-    positions: int,
-    iterations: int,
-    force: bool,
-    encoding: str | None,
-    pieces: str | None,
-    as_json: bool,
+    files: tuple[str, ...], output: str, start: str | None, force: bool, as_json: bool, **given: Any
 ) -> None:
     """Fit the classical evaluation to self-play data or PGN games."""
     refuse_overlap([output], [*files, start])
     refuse_existing(output, force)
     with job_progress("Tuning") as progress:
-        tuning = training.tune(
-            files,
-            start=Weights.load(start),
-            positions=positions,
-            iterations=iterations,
-            encoding=encoding,
-            pieces=pieces,
-            progress=progress,
-        )
+        tuning = training.tune(files, start=Weights.load(start), progress=progress, **given)
     tuning.weights.save(output, overwrite=force)
     if as_json:
         losses = {"loss_before": tuning.loss_before, "loss_after": tuning.loss_after}

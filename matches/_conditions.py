@@ -1,9 +1,11 @@
 """What a match is played under: its limits, and when a game is cut short."""
 
+import contextlib
 import math
 import re
 from dataclasses import dataclass
 
+from chesscore import pgn
 from chesscore.search._door import Limits
 
 
@@ -29,12 +31,13 @@ class Control:
     @classmethod
     def clock(cls, text: str) -> "Control":
         """From seconds like ``60``, ``5+0.05`` or ``40/60``."""
-        number = r"(\d*\.?\d+)"
-        if not (
-            match := re.fullmatch(rf"(?:(\d+)/)?{number}(?:\+{number})?", "".join(text.split()))
-        ):
-            raise ValueError(f"expected a clock in seconds like 60, 5+0.05 or 40/60, not {text!r}")
-        return cls(float(match[2]), float(match[3] or 0), int(match[1]) if match[1] else None)
+        with contextlib.suppress(ValueError):
+            (part,) = pgn.TimeControl.from_pgn(
+                re.sub(r"(?<!\d)\.", "0.", "".join(text.split()))
+            ).parts
+            if not part.delay:
+                return cls(float(part.time), float(part.increment), part.moves)
+        raise ValueError(f"expected a clock in seconds like 60, 5+0.05 or 40/60, not {text!r}")
 
     def _limits(self, left: float | None, moves_to_go: int | None) -> Limits:
         """The search's limits with that much on the clock."""
@@ -42,10 +45,8 @@ class Control:
 
     def _pgn_tag(self) -> str:
         """The value of a TimeControl tag."""
-        if self.base is None:
-            return "-"
-        moves = f"{self.moves}/" if self.moves else ""
-        return f"{moves}{self.base:g}" + (f"+{self.increment:g}" if self.increment else "")
+        part = pgn.TimeControlPart(self.moves, self.base or 0, self.increment)
+        return pgn.TimeControl([] if self.base is None else [part]).pgn()
 
 
 @dataclass(frozen=True)

@@ -193,9 +193,6 @@ class Program(Contestant):
         self._changed_options: Mapping[str, Any] = {}
         self._has_started = resources.shared("sides that have started", set[str | None])
 
-    def _last_words(self) -> str:
-        return _last_words(self._errors)
-
     def _on_start(self, engine: SimpleEngine) -> None:
         """A bot's class may have a keyword argument of a limit's name."""
         self._resources.on_close(engine.close)
@@ -234,7 +231,7 @@ class Program(Contestant):
         try:
             self._engine.new_game(self._game)
         except (EngineError, TimeoutError) as error:
-            raise ForfeitError("abandoned", f"{error}{self._last_words()}") from None
+            raise ForfeitError("abandoned", f"{error}{_last_words(self._errors)}") from None
 
     def reply(self, board: Board, limits: Limits, rival: Limits) -> Reply:
         assert self._engine
@@ -250,7 +247,9 @@ class Program(Contestant):
                 self._engine, board, limit, self._game, min(times, default=self._timeout)
             )
         except EngineTerminatedError as error:
-            raise ForfeitError("abandoned", f"crashed: {error}{self._last_words()}") from None
+            raise ForfeitError(
+                "abandoned", f"crashed: {error}{_last_words(self._errors)}"
+            ) from None
         except TimeoutError:
             self._engine.close()
             raise ForfeitError("abandoned", "hung: it did not finish its search in time") from None

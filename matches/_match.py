@@ -182,10 +182,8 @@ def play(
     pairings = list(itertools.combinations(entrants, 2))[: len(sides) - 1 if gauntlet else None]
     if sprt and len(pairings) > 1:
         raise ValueError("a sequential test needs exactly two sides")
-    starts, pair_count = (
-        Openings(openings, seed, chess960, encoding, pieces),
-        -(-games // 2) * len(pairings),
-    )
+    starts = Openings(openings, seed, chess960, encoding, pieces)
+    pair_count = -(-games // 2) * len(pairings)
     folders = None if syzygy is None else os.fspath(syzygy)
     table_count = len(as_tablebase(folders or "")._snapshot().files)
     job = {
@@ -199,7 +197,6 @@ def play(
     }
     scores = {(str(first.name), str(second.name)): Score() for first, second in pairings}
     standings = Standings(scores, 2 * pair_count)
-
     repeats = Repeats()
 
     def has_run_out() -> bool:

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from chesscore import batch
 from chesscore._io.files import StrPath, compressing, decompressed, reading
 from chesscore._io.writing import Output, refuse_existing
 from chesscore.search.matches._game import Game
+
+# All of a game's record but its start, its players, its moves and its result.
+_INCIDENTAL = re.compile(r"^\[(?!FEN |White |Result ).*|\{[^}]*\}|\d+\.+\s", re.MULTILINE)
 
 
 def _as_pgn(games: Iterable[Game]) -> bytes:
@@ -72,10 +74,7 @@ class Repeats:
 
     def includes(self, pair: list[Game]) -> bool:
         """Also remembers the pair."""
-        played = batch.read_moves(io.BytesIO(_as_pgn(pair)))
-        starts = [line for line in pair[0].pgn.splitlines() if line.startswith("[FEN ")]
-        sides = [(game.white, game.result) for game in pair]
-        mark = hash((*starts, *sides, played.moves.tobytes(), played.offsets.tobytes()))
+        mark = hash(tuple(_INCIDENTAL.sub(" ", "\n".join(game.pgn for game in pair)).split()))
         is_repeat = mark in self._seen
         self._seen.add(mark)
         self.in_a_row = self.in_a_row + 1 if is_repeat else 0

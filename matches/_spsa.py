@@ -59,7 +59,8 @@ class Spsa:
     def plot(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Draws the history, as SVG, PNG or PDF by the suffix. Needs the ``tune`` extra."""
         games, values = zip(*self.history, (self.games, self.values), strict=True)
-        with plotting(path, overwrite, (8, max(4, len(self.values) / 5))) as axes:
+        with plotting(path, overwrite, (8, max(4, len(self.values) / 5))) as figure:
+            axes = figure.subplots()
             for one in self._ranges:
                 moved = [(then[one.name] - one.start) / one.step for then in values]
                 axes.plot(games, moved, label=one.name.replace("$", r"\$"))
@@ -161,10 +162,8 @@ def spsa(
     side = Side.parse(engine) if isinstance(engine, str) else engine
     side = Side(side.engine, side.options, side.name or side.engine, side.control or control)
     refuse_overlap([journal], [openings, *files_of([side])])
-    ranges, starts = (
-        ranges_of(knobs, side, timeout),
-        Openings(openings, seed, chess960, encoding, pieces),
-    )
+    ranges = ranges_of(knobs, side, timeout)
+    starts = Openings(openings, seed, chess960, encoding, pieces)
     schedule = _Schedule(ranges, -(-games // 2), rate, operator.index(seed))
     job = {
         "kind": "spsa",

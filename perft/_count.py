@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from chesscore import Board, Move
 from chesscore._board.intake import any_snapshot
 from chesscore._jobs.running import Progress
+from chesscore._machine.ranges import check_range
 from chesscore._machine.threads import check_thread_count, run_together
 from chesscore.perft._devices import card_number, check_boards, counter_maker
 
@@ -20,9 +21,7 @@ _STEPS = 10_000  # of progress
 
 
 def check_depth(depth: int, least: int = 0) -> int:
-    if not least <= operator.index(depth) <= MAX_DEPTH:
-        raise ValueError(f"depth must be from {least} to {MAX_DEPTH}, not {depth}")
-    return operator.index(depth)
+    return check_range("depth", depth, least, MAX_DEPTH)
 
 
 def check_hash_size(hash_mb: int) -> int:

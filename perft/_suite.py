@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from chesscore import Board
+from chesscore._board.epd import quoted
 from chesscore._board.intake import board_from_fen
 from chesscore._io.files import StrPath
-from chesscore._io.lines import numbered_lines
-from chesscore._position_files import split_epd
+from chesscore._io.lines import at_line, numbered_lines
+from chesscore._position_files import split_epd, text_of
 from chesscore.perft._count import check_depth, count, count_each
 from chesscore.perft._devices import card_number
 from chesscore.perft._suite_blocks import SuiteBlock, read_blocks
@@ -48,7 +49,7 @@ class Case:
 
     def __str__(self) -> str:
         counts = [f"D{depth} {leaves}" for depth, leaves in self.counts.items()]
-        return " ; ".join([self.fen, *counts, *([f'id "{self.name}"'] if self.name else [])])
+        return " ; ".join([self.fen, *counts, *([f"id {quoted(self.name)}"] if self.name else [])])
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _read_line(number: int, text: str, kind: type[Board]) -> Case:
         elif _DEPTH_OPCODE.match(operation) or operation[:1].isdigit():
             raise ValueError(f"expected a depth and a count like 'D3 8902', not {operation!r}")
         elif operation.lower().startswith("id "):
-            name = operation[3:].strip().strip('"')
+            name = text_of(operation[3:].strip())
     return _case(number, name, board, counts)
 
 
@@ -137,10 +138,8 @@ def read_suite(
     path = BUILT_IN_SUITE if path is None else path
     entries: list[tuple[int, Any]] = list(numbered_lines(path, encoding))
     read: Callable[[int, Any, type[Board]], Case] = _read_line
-    try:
+    with at_line(path, entries[0][0] if entries else 1):
         table = Table.starting_with(entries[0][1]) if entries else None
-    except ValueError as error:
-        raise ValueError(f"{path}, line {entries[0][0]}: {error}") from None
     if table:
         read = functools.partial(_read_row, table)
         entries = [one for one in entries[bool(table.columns) :] if one[1].strip(",;")]
@@ -152,10 +151,8 @@ def read_suite(
             raise ValueError(f"{path}, {error}") from None
     cases = []
     for number, entry in entries:
-        try:
+        with at_line(path, number):
             cases.append(read(number, entry, kind))
-        except ValueError as error:
-            raise ValueError(f"{path}, line {number}: {error}") from None
     if not cases:
         raise ValueError(f"{path} has no position to check")
     return cases

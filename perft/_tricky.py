@@ -1,12 +1,12 @@
 """Making perft suites of positions where the awkward rules are in play."""
 
 import itertools
-import operator
 import random
 from collections.abc import Iterator
 
 from chesscore import BB_BACKRANKS, KING, PAWN, ROOK, Board, Move, Piece, SquareSet
 from chesscore._explain.moves import judge
+from chesscore._machine.ranges import check_range
 from chesscore.perft._count import check_depth, count
 from chesscore.perft._suite import Case
 
@@ -88,8 +88,7 @@ def tricky_cases(
 
     ``str(case)`` is a line for a perft EPD file.
     """
-    if not 1 <= operator.index(positions) <= MAX_POSITIONS:
-        raise ValueError(f"positions must be from 1 to {MAX_POSITIONS}, not {positions}")
+    check_range("positions", positions, 1, MAX_POSITIONS)
     depths, rng = range(1, check_depth(depth, least=1) + 1), random.Random(seed)
 
     def case(line: int, theme: str) -> Case:

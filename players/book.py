@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chesscore import Board, Move, polyglot
 from chesscore._io.files import StrPath
-from chesscore._io.lines import decoded, numbered_lines
+from chesscore._io.lines import at_line, decoded, numbered_lines
 
 MAX_LINE_PLIES = 200
 
@@ -32,10 +32,8 @@ class Book:
     def _read_lines(self, path: StrPath, encoding: str | None) -> None:
         for number, text in numbered_lines(path, encoding):
             decoded(text, f"{path}, line {number}", encoding)
-            try:
+            with at_line(path, number):
                 self._add_line(text)
-            except ValueError as error:
-                raise ValueError(f"{path}, line {number}: {error}") from None
         if not self._choices:
             raise ValueError(f"{path} has no opening line")
 

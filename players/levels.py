@@ -1,7 +1,6 @@
 """The weaker levels of the full search."""
 
 import dataclasses
-import operator
 import random
 
 from chesscore.search._door import Line, Request, Result, Searcher, run
@@ -30,12 +29,6 @@ _HANDICAPS = [
     _Handicap(),
 ]
 MAX_LEVEL = len(_HANDICAPS)
-
-
-def check_level(level: int) -> int:
-    if not 1 <= operator.index(level) <= MAX_LEVEL:
-        raise ValueError(f"level must be from 1 to {MAX_LEVEL}, not {level}")
-    return level
 
 
 def search_at_level(searcher: Searcher, request: Request, level: int, rng: random.Random) -> Result:

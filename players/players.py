@@ -7,6 +7,7 @@ import random
 import threading
 
 from chesscore import Board, Move
+from chesscore._machine.ranges import check_range
 from chesscore.search._door import (
     Evaluation,
     Limits,
@@ -19,7 +20,7 @@ from chesscore.search._door import (
     unsearched,
 )
 from chesscore.search._players.book import Book, built_in_book
-from chesscore.search._players.levels import MAX_LEVEL, check_level, search_at_level
+from chesscore.search._players.levels import MAX_LEVEL, search_at_level
 from chesscore.search._players.rule_lists import RULE_LISTS, preferred_moves
 from chesscore.search._players.textbook_styles import STYLES
 from chesscore.syzygy._door import TablebaseSource
@@ -134,7 +135,7 @@ class _Best(Player):
         self, seed: int | None, limits: Limits, book: Book | None, searcher: Searcher, level: int
     ) -> None:
         super().__init__("best", seed, limits, book)
-        self._searcher, self._level = searcher, check_level(level)
+        self._searcher, self._level = searcher, check_range("level", level, 1, MAX_LEVEL)
 
     def _think(self, request: Request) -> Result:
         return search_at_level(self._searcher, request, self._level, self._rng)

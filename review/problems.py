@@ -7,7 +7,7 @@ from chesscore import Board, Move
 from chesscore._explain.positions import playable_copy
 from chesscore._io.files import StrPath
 from chesscore._io.lines import decoded, numbered_lines
-from chesscore._position_files import split_epd
+from chesscore._position_files import split_epd, text_of
 from chesscore.search._door import Result
 
 
@@ -44,7 +44,7 @@ def _read_problem(number: int, text: str) -> Problem:
         opcode, *words = operation.split()
         opcode, operand = opcode.lower(), " ".join(words)
         if opcode == "id":
-            problem.name = operand.strip('"')
+            problem.name = text_of(operand)
         elif opcode == "dm" or (opcode == "bm" and operand.startswith("#")):
             if not re.fullmatch(r"#?[-+]?[1-9]\d{0,2}", operand):
                 raise ValueError(f"expected a number of moves to mate, not {operation!r}")

@@ -50,7 +50,7 @@ def fingerprint(evaluation: Weights | Network) -> str:
     if evaluation is _built_in(kind):
         return _BUILT_IN_MARKS[kind]
     if isinstance(evaluation, Network):
-        return f"network {zlib.crc32(evaluation._contents()):08x}"
+        return f"network {evaluation._checksum():08x}"
     return f"weights {zlib.crc32(evaluation._as_text().encode()):08x}"
 
 

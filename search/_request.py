@@ -1,7 +1,6 @@
 """What is asked of one search, and how its time is spent."""
 
 import math
-import operator
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from typing import Self
 
 from chesscore import Board, IllegalMoveError, Move
 from chesscore._explain.positions import playable_copy
+from chesscore._machine.ranges import check_range
 from chesscore.search._alphabeta.stopper import Stopper
 from chesscore.search._alphabeta.worker import MAX_DEPTH
 from chesscore.search._result import Result
@@ -39,9 +39,8 @@ class Limits:
     def __post_init__(self) -> None:
         ceilings = {"depth": MAX_DEPTH, "mate": MAX_MATE, "nodes": 2**63, "moves_to_go": 2**63}
         for name, most in ceilings.items():
-            value = getattr(self, name)
-            if value is not None and not 1 <= operator.index(value) <= most:
-                raise ValueError(f"{name} must be from 1 to {most}, not {value}")
+            if (value := getattr(self, name)) is not None:
+                check_range(name, value, 1, most)
         for name in ("time", "clock", "increment"):
             value = getattr(self, name)
             if value is not None and not value >= 0:
@@ -76,8 +75,7 @@ class TablebaseUse:
     depth: int = 1
 
     def __post_init__(self) -> None:
-        if not 0 <= operator.index(self.men) <= TBPIECES:
-            raise ValueError(f"syzygy_probe_limit must be from 0 to {TBPIECES}, not {self.men}")
+        check_range("syzygy_probe_limit", self.men, 0, TBPIECES)
 
 
 class Request:
@@ -97,8 +95,7 @@ class Request:
         self.limits = limits
         self.callback = callback
         self.tablebase: TablebaseUse | None = None  # in place of the searcher's own
-        if operator.index(multipv) < 1:
-            raise ValueError(f"multipv must be at least 1, not {multipv}")
+        check_range("multipv", multipv)
         self.moves = list(self.board.legal_moves)
         if root_moves is not None:
             self.moves = list(dict.fromkeys(map(self._as_generated, root_moves)))

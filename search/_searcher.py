@@ -1,12 +1,12 @@
 """Searcher: runs the native workers, and decides when they have searched enough."""
 
 import contextlib
-import operator
 import threading
 from collections.abc import Callable, Iterable, Iterator
 
 from chesscore import Board, Move
 from chesscore._machine.memory import allocate_table, clear_table
+from chesscore._machine.ranges import check_range
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._alphabeta.worker import MAX_DEPTH, Worker
 from chesscore.search._evaluate import Evaluation, native_form
@@ -78,8 +78,7 @@ class Searcher:
         return self._threads
 
     def _allocate(self, hash_mb: int, threads: int) -> None:
-        if operator.index(hash_mb) < 1:
-            raise ValueError(f"hash_mb must be at least 1, not {hash_mb}")
+        check_range("hash_mb", hash_mb)
         threads = check_thread_count(threads)
         with self._exclusively():
             self._table, self._hash_mb, self._threads = allocate_table(hash_mb), hash_mb, threads

@@ -34,13 +34,6 @@ LOOKAHEAD = 0.65
 RESULT_SHARE = 0.03
 
 
-def as_paths(given: Paths) -> list[StrPath]:
-    paths: list[StrPath] = [given] if isinstance(given, str | os.PathLike) else list(given)
-    if not paths:
-        raise ValueError("no data file is given")
-    return paths
-
-
 def count_records(path: StrPath) -> int:
     """Raises ValueError for a foreign, newer or truncated file."""
     with open(path, "rb") as file:

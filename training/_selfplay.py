@@ -16,6 +16,7 @@ from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.memory import allocate_table
+from chesscore._machine.ranges import check_range
 from chesscore._machine.system import release_for_renaming
 from chesscore.search._door import (
     MAX_GAME_LENGTH,
@@ -102,10 +103,8 @@ def selfplay(
     starts again. A `journal` that is named is still resumed if it fits the file. Raises ValueError
     for games that would be added to those of another build of chesscore.
     """
-    if not 1 <= operator.index(nodes) <= MAX_NODES:
-        raise ValueError(f"nodes must be from 1 to {MAX_NODES}, not {nodes}")
-    if operator.index(games) < 1:
-        raise ValueError(f"games must be at least 1, not {games}")
+    check_range("nodes", nodes, 1, MAX_NODES)
+    check_range("games", games)
     settings = _Games(resolve(evaluate), nodes, operator.index(seed))
     job = {
         "kind": "selfplay",
@@ -141,7 +140,7 @@ def selfplay(
         if not count:
             finished.clear()
             release_for_renaming(file)
-            with creating(path, overwrite=True, may_be_mapped=True) as fresh:
+            with creating(path, overwrite=True) as fresh:
                 fresh.write(data_header(0))
             file = stack.enter_context(Output(path, "r+"))
             file.claim()

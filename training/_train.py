@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from chesscore._io.files import StrPath
+from chesscore._io.files import StrPath, as_paths
 from chesscore._io.plots import plotting
 from chesscore._io.writing import refuse_existing, refuse_overlap
 from chesscore._jobs.fingerprint import digest_of
@@ -18,7 +18,7 @@ from chesscore._jobs.running import Progress
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._door import ONE_BUCKET, Network, fingerprint
 from chesscore.search.training._checkpoint import DATA_FILE, load_checkpoint, save_checkpoint
-from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE, Paths, as_paths
+from chesscore.search.training._data import LOOKAHEAD, RESULT_SHARE, Paths
 from chesscore.search.training._model import Model
 from chesscore.search.training._sources import Blocks, Examples
 
@@ -73,7 +73,8 @@ class Training:
     def plot(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Draws the losses, as SVG, PNG or PDF by the suffix. Needs the ``tune`` extra."""
         seen = np.cumsum([one.positions for one in self.rounds]) / 1e6
-        with plotting(path, overwrite, (6, 3.5)) as axes:
+        with plotting(path, overwrite, (6, 3.5)) as figure:
+            axes = figure.subplots()
             axes.plot(seen, [one.loss for one in self.rounds], ".-", label="training")
             axes.plot(seen, [one.validation_loss for one in self.rounds], ".-", label="held out")
             axes.set(xlabel="million positions seen", ylabel="mean squared error", yscale="log")

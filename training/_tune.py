@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesscore._io.extras import import_extra
-from chesscore._io.files import StrPath
+from chesscore._io.files import StrPath, as_paths
 from chesscore._jobs.running import Progress
+from chesscore._machine.ranges import check_range
 from chesscore.search._door import (
     DATA_FILE,
     HEADER_SIZE,
@@ -19,7 +20,7 @@ from chesscore.search._door import (
     Evaluator,
     Weights,
 )
-from chesscore.search.training._data import Paths, as_paths
+from chesscore.search.training._data import Paths
 from chesscore.search.training._samples import fill_features
 from chesscore.search.training._sources import Blocks, Examples, check_enough, from_pgn
 
@@ -116,8 +117,7 @@ def tune(
     use.
     """
     optimize = import_extra("scipy.optimize", "tune")
-    if operator.index(iterations) < 1:
-        raise ValueError(f"iterations must be at least 1, not {iterations}")
+    check_range("iterations", iterations)
     check_enough(operator.index(positions))
     paths, start = as_paths(data), start or Weights.load()
     share = -(-positions // len(paths))

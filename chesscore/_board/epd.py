@@ -18,12 +18,21 @@ _MOVE_LISTS = ("pv", "am", "bm")
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\t": r"\t", "\r": r"\r", "\n": r"\n"})
 _UNESCAPED = {"t": "\t", "r": "\r", "n": "\n"}
 
+IN_QUOTES = r'(?:[^"\\]|\\.)*+'
 # An opcode, then a quoted string (the line's end closes it too) or bare text up to a semicolon.
-_OPERATION = r"""(?sx)
+_OPERATION = rf"""(?sx)
     (?! - (?: [ \t\r\n;] | \Z ) )  # a lone dash is padding
     (?P<opcode> [^ \t\r\n;]+ ) [ \t\r\n]*+
-    (?: " (?P<quoted> (?: [^"\\] | \\. )*+ ) \\? "? | (?P<bare> [^;]*+ ) )
+    (?: " (?P<quoted> {IN_QUOTES} ) \\? "? | (?P<bare> [^;]*+ ) )
 """
+
+
+def quoted(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"(?s)\\(.)", lambda escape: _UNESCAPED.get(escape[1], escape[1]), text)
 
 
 def _check_opcode(opcode: str) -> None:
@@ -47,7 +56,7 @@ def _operand_words(board: Board, opcode: str, operand: object) -> list[str]:
             return sorted(board.san(move) for move in operand)
         line = board.copy(stack=False)
         return [line.san_and_push(move) for move in operand]
-    return [f'"{str(operand).translate(_ESCAPES)}"']
+    return [quoted(str(operand))]
 
 
 def write_operations(board: Board, operations: Mapping[str, object]) -> str:
@@ -99,7 +108,5 @@ def read(epd: str, scratch: Board, size: int = 4) -> tuple[str, dict[str, Operan
         if match["quoted"] is None:
             operations[opcode] = _read_operand(scratch, opcode, match["bare"].strip())
         else:
-            operations[opcode] = re.sub(
-                r"(?s)\\(.)", lambda escape: _UNESCAPED.get(escape[1], escape[1]), match["quoted"]
-            )
+            operations[opcode] = unescaped(match["quoted"])
     return f"{position} {operations.get('hmvc', 0)} {operations.get('fmvn', 1)}", operations

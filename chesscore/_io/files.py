@@ -4,13 +4,20 @@ import contextlib
 import io
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any, cast
 
 StrPath = str | os.PathLike[str]
 
 # For input that is passed over. Commands show these as notes on standard error.
 NOTES = logging.getLogger("chesscore")
+
+
+def as_paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    paths: list[StrPath] = [given] if isinstance(given, str | os.PathLike) else list(given)
+    if not paths:
+        raise ValueError("there is no file to read")
+    return paths
 
 
 def check_version(path: object, noun: str, found: object, newest: int) -> None:

@@ -1,6 +1,7 @@
 """Reading a text file line by line."""
 
 import codecs
+import contextlib
 import io
 import itertools
 import re
@@ -45,6 +46,15 @@ def numbered_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple
                 raise wrong_encoding(f"{path}, line {number}", encoding, "utf-16")
             if text and not text.startswith("#"):
                 yield number, text
+
+
+@contextlib.contextmanager
+def at_line(path: StrPath, number: int) -> Iterator[None]:
+    """Puts the place before the message of any ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}, line {number}: {error}") from None
 
 
 def decoded(text: str, place: str, encoding: str | None = None) -> str:

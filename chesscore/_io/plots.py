@@ -20,8 +20,8 @@ def check_plot_option(path: str, force: bool) -> None:
 
 @contextlib.contextmanager
 def plotting(path: StrPath, overwrite: bool, inches: tuple[float, float]) -> Iterator[Any]:
-    """Gives Matplotlib's axes to draw on."""
+    """Gives Matplotlib's figure to draw on."""
     figure = import_extra("matplotlib.figure", "tune").Figure(inches, layout="constrained")
-    yield figure.subplots()
+    yield figure
     with creating(path, overwrite) as file:
         figure.savefig(file, format=Path(path).suffix[1:] or "svg")

@@ -6,7 +6,6 @@ import glob
 import io
 import itertools
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -112,26 +111,8 @@ def _remove_abandoned_drafts(folder: Path, stem: str) -> None:
                 draft.unlink()
 
 
-def _copy_over(draft: Path, target: Path) -> None:
-    """Keeps a file's other hard links. It grows first, so that a full disk spoils nothing."""
-    with draft.open("rb") as source, Output(target, "r+") as file:
-        source.seek(file.seek(0, os.SEEK_END))
-        size = file.tell()
-        try:
-            shutil.copyfileobj(source, file)
-        except OSError:
-            file.truncate(size)
-            raise
-        file.seek(source.seek(0))
-        shutil.copyfileobj(source, file)
-        file.truncate()
-        file.sync()
-
-
-def _put_in_place(draft: Path, target: Path, overwrite: bool, may_be_mapped: bool) -> None:
-    if overwrite and not may_be_mapped and target.exists() and target.stat().st_nlink > 1:
-        _copy_over(draft, target)
-    elif overwrite:
+def _put_in_place(draft: Path, target: Path, overwrite: bool) -> None:
+    if overwrite:
         draft.replace(target)
     else:
         try:
@@ -142,11 +123,8 @@ def _put_in_place(draft: Path, target: Path, overwrite: bool, may_be_mapped: boo
 
 
 @contextlib.contextmanager
-def creating(path: StrPath, overwrite: bool, may_be_mapped: bool = False) -> Iterator[IO[bytes]]:
-    """The file appears at `path` only if the block ends without an exception.
-
-    A file that `may_be_mapped` is never changed in place, which could kill its readers.
-    """
+def creating(path: StrPath, overwrite: bool) -> Iterator[IO[bytes]]:
+    """The file appears at `path` only if the block ends without an exception."""
     if _is_device(Path(path)):
         with io.BufferedWriter(Output(path, "w")) as device:
             yield device
@@ -167,7 +145,7 @@ def creating(path: StrPath, overwrite: bool, may_be_mapped: bool = False) -> Ite
             raw.sync()
             release_for_renaming(file)
             with _naming(path):
-                _put_in_place(draft, target, overwrite, may_be_mapped)
+                _put_in_place(draft, target, overwrite)
     finally:
         draft.unlink(missing_ok=True)
 

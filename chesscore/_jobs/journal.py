@@ -1,7 +1,7 @@
 """The record of a long job's finished tasks, from which it resumes.
 
 It is JSON lines: a header that describes the job, then one line for each finished task. Format 2
-adds a fingerprint to the header. A journal of format 1 gets one from a second header.
+may add a fingerprint to the header. A journal of format 1 gets one from a second header.
 """
 
 import contextlib
@@ -77,11 +77,11 @@ class Journal:
         self.doubt: str | None = None
         self.has_fingerprint = False
         self._path, self._fingerprint = path, fingerprint
-        self._header: dict[str, Any] = {"format": FORMAT, "version": 1}
+        self._header: dict[str, Any] = {"format": FORMAT, "version": VERSION}
         self._header["job"] = json.loads(json.dumps(job))
         if fingerprint:
             made_from = {"build": fingerprint.build, "inputs": fingerprint.inputs}
-            self._header |= {"version": VERSION, "fingerprint": made_from}
+            self._header["fingerprint"] = made_from
         self._file = None if path is None else Output(path, "a+")
         try:
             if self._file:
@@ -107,11 +107,12 @@ class Journal:
         """The header, the length of the lines that are whole, and their last byte."""
         file.seek(0)
         header, whole, ending = dict[str, Any](), 0, b"\n"
+        starts = [json.dumps(self._header | {"version": n}).encode()[:-1] for n in (1, VERSION)]
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
             if not line.strip():
                 continue
             entry = _parse(line)
-            if not header and json.dumps(self._header).encode()[:-1].startswith(line):
+            if not header and any(start.startswith(line) for start in starts):
                 break  # torn as it began
             if not header:
                 header = self._as_header(entry)

@@ -7,9 +7,7 @@ import mmap
 import os
 import signal
 import subprocess
-import warnings
 import weakref
-from collections.abc import Callable
 from typing import IO, Any
 
 
@@ -96,31 +94,3 @@ class Family:
                 os.killpg(self._leader, signal.SIGKILL)
             with self._guardian:
                 self._guardian.kill()
-
-
-class Helper:
-    """A process that runs ``serve(pipe)``, which may be a closure. `pipe` is the other end."""
-
-    def __init__(self, serve: Callable[[Any], object]) -> None:
-        from multiprocessing import Pipe
-
-        self.pipe, theirs = Pipe()
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning), theirs:
-            self._pid = os.fork()
-            if not self._pid:
-                try:
-                    os.setpgid(0, 0)
-                    self.pipe.close()
-                    serve(theirs)
-                finally:
-                    os._exit(0)
-
-    def end(self) -> int | None:
-        """Kills it and all that it started, and returns its exit status."""
-        pid, self._pid = self._pid, 0
-        if not pid:
-            return None
-        for kill in (os.killpg, os.kill):
-            with contextlib.suppress(OSError):
-                kill(pid, signal.SIGKILL)
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

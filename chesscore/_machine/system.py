@@ -11,7 +11,6 @@ else:
     from chesscore._machine import posix as _system
 
 Family = _system.Family
-Helper = _system.Helper
 copy_permissions = _system.copy_permissions
 installed_memory = _system.installed_memory
 map_file = _system.map_file

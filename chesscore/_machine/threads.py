@@ -3,11 +3,12 @@
 import contextlib
 import functools
 import itertools
-import operator
 import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
+
+from chesscore._machine.ranges import check_range
 
 Task = TypeVar("Task")
 T = TypeVar("T")
@@ -16,9 +17,7 @@ MAX_THREADS = 1024
 
 
 def check_thread_count(threads: int) -> int:
-    if not 1 <= operator.index(threads) <= MAX_THREADS:
-        raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
-    return operator.index(threads)
+    return check_range("threads", threads, 1, MAX_THREADS)
 
 
 def finishing(

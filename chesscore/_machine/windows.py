@@ -5,11 +5,9 @@ import ctypes
 import mmap
 import msvcrt
 import os
-import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from ctypes import wintypes
 from typing import IO, Any
 
@@ -95,36 +93,3 @@ class Family:
             job = self._open.pop()
             _KERNEL.TerminateJobObject(job, 1)
             _KERNEL.CloseHandle(job)
-
-
-class Helper:
-    """There is no fork, so the function travels by cloudpickle, which takes closures too."""
-
-    def __init__(self, serve: Callable[[Any], object]) -> None:
-        from multiprocessing import Pipe
-
-        import cloudpickle
-
-        parcel = pickle.dumps((sys.path, cloudpickle.dumps(serve)))
-        self.pipe, theirs = Pipe()
-        with theirs:
-            os.set_handle_inheritable(theirs.fileno(), True)
-            handed = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [theirs.fileno()]})
-            command = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
-            self._process = subprocess.Popen(command, **with_own_family({"startupinfo": handed}))
-        self._family = Family(self._process.pid)
-        self.pipe.send_bytes(parcel)
-
-    def end(self) -> int | None:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.05)  # one that is dying keeps its own status
-        self._family.kill()
-        return self._process.wait()
-
-
-if __name__ == "__main__":
-    from multiprocessing.connection import PipeConnection
-
-    _pipe = PipeConnection(int(sys.argv[1]))
-    sys.path[:], _serve = _pipe.recv()
-    pickle.loads(_serve)(_pipe)

@@ -4,5 +4,6 @@
 # ruff: noqa: F401
 
 from chesscore.batch._boards import encoder_for
+from chesscore.batch._extracting import extract
 from chesscore.batch._files import filling
 from chesscore.batch._games import as_arrays

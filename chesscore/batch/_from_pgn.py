@@ -1,11 +1,11 @@
 """The position before every move of some games, in chunks of one size."""
 
-import operator
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from chesscore._machine.ranges import check_range
 from chesscore.batch._packed import LABELS, Arrays
 from chesscore.batch._store import Store
 from chesscore.pgn._door import Mainlines, reasons
@@ -47,8 +47,7 @@ def chunk_of(parts: list[_Part], skip: int, count: int, errors: list[str]) -> Ch
 
 
 def chunks_of(source: Iterable[Mainlines], size: int) -> Iterator[Chunk]:
-    if operator.index(size) < 1:
-        raise ValueError(f"chunk_size must be at least 1, not {size}")
+    check_range("chunk_size", size)
     waiting: list[_Part] = []
     errors: list[str] = []
     used = available = 0  # plies of the first of those waiting, and plies of all that are left

@@ -2,7 +2,6 @@
 
 import functools
 import operator
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from chesscore._io.files import NOTES, StrPath
+from chesscore._io.files import NOTES, StrPath, as_paths
+from chesscore._machine.ranges import check_range
 from chesscore._machine.threads import check_thread_count
 from chesscore.batch._boards import Boards, concatenate, encoder_for
 from chesscore.batch._files import arrays_in, load
@@ -38,14 +38,12 @@ class Batch(NamedTuple):
 
 def _files_in(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     files: list[Path] = []
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in map(Path, as_paths(paths)):
         found = arrays_in(path) if path.is_dir() else [path]
         if not found:
             raise ValueError(f"{path} holds no arrays from `chesscore pgn --arrays`")
         found[0].stat()
         files += found
-    if not files:
-        raise ValueError("there is no file to load")
     return files
 
 
@@ -101,9 +99,8 @@ class Loader:
         threads: int = 1,
         pieces: str | None = None,
     ) -> None:
-        for name, size in ("batch_size", batch_size), ("buffer_size", buffer_size):
-            if operator.index(size) < 1:
-                raise ValueError(f"{name} must be at least 1, not {size}")
+        check_range("batch_size", batch_size)
+        check_range("buffer_size", buffer_size)
         if not 0 <= operator.index(shard) < operator.index(shards):
             raise ValueError(f"shard must be from 0 to shards - 1, not {shard} of {shards}")
         self._files, self._threads = _files_in(files), check_thread_count(threads)

@@ -8,8 +8,8 @@ from chesscore.pgn._filters import Chosen, Filter, Selection, note_missing_tags
 from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._played_game import (
     RESULTS,
+    GameEnd,
     PlayedGame,
-    Verdict,
     captured_pieces,
     natural_end,
     read_source,

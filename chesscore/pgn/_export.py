@@ -4,7 +4,7 @@ from typing import Any, TextIO
 
 from chesscore import Board, Move
 from chesscore.pgn._headers import check_tag
-from chesscore.pgn._movetext import comment_token, tokens_after
+from chesscore.pgn._movetext import comment_token, nag_token, number_token, tokens_after
 from chesscore.pgn._nodes import Node
 from chesscore.pgn._visitor import SKIP, BaseVisitor, SkipType
 
@@ -114,13 +114,13 @@ class StringExporterMixin:
     def visit_nag(self, nag: int) -> None:
         """Writes an annotation glyph as its number."""
         if self.comments and self._is_writing():
-            self.write_token(f"${nag:d} ")
+            self.write_token(nag_token(nag))
 
     def visit_move(self, board: Board, move: Move) -> None:
         """Writes a move in SAN, with its number where one is due."""
         if self._is_writing():
-            if board.turn or self.force_movenumber:
-                self.write_token(f"{board.fullmove_number}{'.' if board.turn else '...'} ")
+            if number := number_token(board.fullmove_number, board.turn, self.force_movenumber):
+                self.write_token(number)
             self.write_token(f"{board.san(move)} ")
             self.force_movenumber = False
 

@@ -28,6 +28,15 @@ cpdef str comment_token(comments):
     return "".join(parts)
 
 
+cpdef str nag_token(nag):
+    return f"${nag:d} "
+
+
+cpdef str number_token(long long number, bint is_white, bint is_forced):
+    """Black's move has a number only where something has come between it and White's."""
+    return f"{number}. " if is_white else f"{number}... " if is_forced else ""
+
+
 @cython.final
 @cython.internal
 cdef class Tokens:
@@ -43,7 +52,7 @@ cdef class Tokens:
 
     cdef int add_nags(self, set nags) except -1:
         if nags and self.has_comments:
-            self.written += [f"${nag:d} " for nag in sorted(nags)]
+            self.written += [nag_token(nag) for nag in sorted(nags)]
         return 0
 
     cdef int add_move(self, Node node, const Position* position, MoveCode move) except -1:
@@ -52,8 +61,8 @@ cdef class Tokens:
         end[0] = c" "
         self.add_comments(node.starting_comment_list)
         self.add_nags(node.starting_nag_set)
-        if position.turn or self.needs_number:
-            self.written.append(f"{position.fullmove_number}{'. ' if position.turn else '... '}")
+        if number := number_token(position.fullmove_number, position.turn, self.needs_number):
+            self.written.append(number)
         self.written.append(ascii_string(text, end + 1))
         self.needs_number = False
         self.add_nags(node.nag_set)

@@ -22,7 +22,7 @@ RESULTS = ("1-0", "0-1", "1/2-1/2")
 _POSITION_TAGS = ("FEN", "SetUp", "Variant", "Result")
 
 
-class Verdict(NamedTuple):
+class GameEnd(NamedTuple):
     result: str
     reason: str
 
@@ -31,16 +31,16 @@ class Verdict(NamedTuple):
         return f"{winner}: {self.reason} ({self.result})"
 
 
-def natural_end(board: Board) -> Verdict | None:
+def natural_end(board: Board) -> GameEnd | None:
     """Draws that a player could claim are claimed."""
     if not (outcome := refereed_outcome(board)):
         return None
     reason = outcome.termination.name.lower().replace("_", " ")
-    return Verdict(outcome.result(), reason.replace("seventyfive", "seventy-five"))
+    return GameEnd(outcome.result(), reason.replace("seventyfive", "seventy-five"))
 
 
-def resignation(color: bool) -> Verdict:
-    return Verdict("0-1" if color else "1-0", f"{side_name(color)} resigned")
+def resignation(color: bool) -> GameEnd:
+    return GameEnd("0-1" if color else "1-0", f"{side_name(color)} resigned")
 
 
 def captured_pieces(board: Board) -> dict[bool, list[Piece]]:
@@ -73,7 +73,7 @@ class PlayedGame:
 
     board: Board
     tags: dict[str, str] = dataclasses.field(default_factory=dict)
-    declared: Verdict | None = None
+    declared: GameEnd | None = None
     source: Game | None = None
 
     def __post_init__(self) -> None:
@@ -89,11 +89,11 @@ class PlayedGame:
         game = read_source(text)
         result = game.headers["Result"]
         tags = {k: v for k, v in game.headers.items() if k not in _POSITION_TAGS and v != "?"}
-        declared = Verdict(result, "as recorded") if result in RESULTS else None
+        declared = GameEnd(result, "as recorded") if result in RESULTS else None
         return cls(game.end().board(), tags, declared, game)
 
     @property
-    def ending(self) -> Verdict | None:
+    def ending(self) -> GameEnd | None:
         natural = natural_end(self.board)
         # A record may show a player resigning where a draw could have been claimed.
         if self.declared and natural and not self.board.is_game_over():

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
 
-from chesscore._io.files import StrPath
+from chesscore._io.files import StrPath, as_paths
 from chesscore._io.lines import codec_name
 from chesscore._io.writing import refuse_overlap
 from chesscore._jobs.fingerprint import digest_of
@@ -151,9 +151,7 @@ def write_parquet(
     unless a file has changed; with `overwrite` it starts again.
     `scheduler` spreads the files over a Dask cluster. `progress` is told bytes read, of how many.
     """
-    names = [os.fspath(f) for f in ([files] if isinstance(files, str | os.PathLike) else files)]
-    if not names:
-        raise ValueError("there is no file to read")
+    names = list(map(os.fspath, as_paths(files)))
     if not isinstance(where, str | list | tuple):
         raise TypeError(f"to be resumed, where must be given as text, not {where!r:.100}")
     if scheduler and (unique or threads != 1 or not all(map(size_of, names))):

@@ -23,8 +23,8 @@ from chesscore._position_files import split_epd
 from chesscore.cli._output import score_text
 from chesscore.pgn._door import (
     RESULTS,
+    GameEnd,
     PlayedGame,
-    Verdict,
     captured_pieces,
     read_blocks,
     read_source,
@@ -69,7 +69,7 @@ def read_game(body: Json) -> PlayedGame:
     if (resigned := record.get("resigned")) in ("white", "black"):
         game.declared = resignation(resigned == "white")
     elif (recorded := record.get("recorded")) in RESULTS:
-        game.declared = Verdict(recorded, "as recorded")
+        game.declared = GameEnd(recorded, "as recorded")
     return game
 
 

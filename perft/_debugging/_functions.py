@@ -1,24 +1,34 @@
 """A Python function as a subject. It runs in another process, so that it can be stopped."""
 
 import contextlib
-import functools
 import inspect
 import itertools
 import os
+import pickle
+import queue
+import subprocess
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from multiprocessing.connection import Connection
 from typing import Any
 
 from chesscore import Board, Move
 from chesscore._io.user_objects import load_object
-from chesscore._machine.system import Helper
+from chesscore._machine.system import Family, with_own_family
 from chesscore.perft._debugging._divide_text import Divide
 from chesscore.perft._debugging._subjects import Subject, SubjectError, ending, fen_of, route_of
 from chesscore.pgn._door import read_claimed
 
 MAX_MOVES = 10_000
+_START_SECONDS = 10  # for Python to start, beyond the timeout
+_START = f"""
+import pickle, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+import {__name__} as functions
+functions.serve()
+"""
 
 
 class _Generator:
@@ -74,53 +84,78 @@ def _complaint(error: BaseException, board: Board | None) -> str:
     return f"raised {error!r:.300} at {frames[-1].filename}, line {frames[-1].lineno}{place}"
 
 
-def _serve(function: Callable[..., Any] | str, pipe: Connection) -> None:
-    board = None
+def serve() -> None:
+    """Runs in the other process, with pickles for its input and output."""
+    board, questions, answers = None, sys.stdin.buffer, open(os.dup(1), "wb")  # noqa: SIM115
+    os.dup2(2, 1)  # its prints must not get into an answer
+    sys.stdout = sys.stderr
     try:
-        os.dup2(2, 1)  # its prints must not get into a report
-        sys.stdout = sys.stderr
-        generator = _Generator(function)
-        pipe.send([])  # it has loaded
+        generator = _Generator(pickle.load(questions))
+        _send([], answers)  # it has loaded
         while True:
-            board, depth = pipe.recv()
-            pipe.send(generator.divide(board, depth))
+            board, depth = pickle.load(questions)
+            _send(generator.divide(board, depth), answers)
     except BaseException as error:
-        pipe.send(_complaint(error, board))
+        _send(_complaint(error, board), answers)
+
+
+def _send(message: object, pipe: Any) -> None:
+    with contextlib.suppress(OSError):  # the other side has gone, and reading will say how
+        pipe.write(message if isinstance(message, bytes) else pickle.dumps(message))
+        pipe.flush()
+
+
+def _packed(function: Callable[..., Any] | str, name: str) -> bytes:
+    import cloudpickle  # unlike pickle, it takes closures and a notebook's functions
+
+    try:
+        return bytes(cloudpickle.dumps(function))
+    except Exception as error:
+        advice = f"name it as module:function or file.py:function ({error})"
+        raise SubjectError(f"{name} cannot be sent to another process; {advice}") from None
 
 
 class Function(Subject):
     def __init__(self, function: Callable[..., Any] | str, timeout: float) -> None:
-        name = (
-            function if isinstance(function, str) else getattr(function, "__name__", "the function")
-        )
-        super().__init__(name, timeout)
-        self._helper = Helper(functools.partial(_serve, function))
-        self._pipe = self._helper.pipe
+        name = function if isinstance(function, str) else getattr(function, "__name__", None)
+        super().__init__(name or "the function", timeout)
+        greeting = pickle.dumps(sys.path) + _packed(function, self.name)
+        pipes = with_own_family({"stdin": subprocess.PIPE, "stdout": subprocess.PIPE})
+        self._process = subprocess.Popen([sys.executable, "-P", "-c", _START], **pipes)
+        self._family, self._answers = Family(self._process.pid), queue.SimpleQueue[Any]()
+        threading.Thread(target=self._listen, daemon=True).start()
         try:
-            self._answer()
+            self._ask(greeting, timeout + _START_SECONDS)
         except BaseException as error:
             self.close()
             if isinstance(error, SubjectError):
-                raise SubjectError(f"{name} {error}") from None
+                raise SubjectError(f"{self.name} {error}") from None
             raise
 
-    def _answer(self) -> Any:
-        try:
-            if not self._pipe.poll(self.timeout):
-                raise SubjectError(f"did not return within {self.timeout:g} s")
-            answer = self._pipe.recv()
-        except (EOFError, OSError):
-            raise SubjectError(ending(self._helper.end())) from None
-        if isinstance(answer, str):
-            raise SubjectError(answer)
-        return answer
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                self._answers.put(pickle.load(pipe))
+        self._answers.put(ending(self._process.wait()))
+
+    def _ask(self, question: object, seconds: float) -> Divide:
+        _send(question, self._process.stdin)
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            with contextlib.suppress(queue.Empty):  # Windows takes no Ctrl-C during a wait
+                answer: Divide | str = self._answers.get(timeout=0.1)
+                if isinstance(answer, str):
+                    raise SubjectError(answer)
+                return answer
+        raise SubjectError(f"did not return within {seconds:g} s")
 
     def _divide(self, board: Board, depth: int) -> Divide:
-        with contextlib.suppress(OSError):  # the answer says how it ended
-            self._pipe.send((board, depth))
-        divide: Divide = self._answer()
-        return divide
+        return self._ask((board, depth), self.timeout)
 
     def close(self) -> None:
-        self._helper.end()
-        self._pipe.close()
+        assert self._process.stdin
+        self._family.kill()
+        self._process.wait()
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()

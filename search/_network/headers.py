@@ -15,8 +15,8 @@ class FileKind:
     noun: str
     version: int  # the newest
 
-    def header(self, first: int, second: int, version: int | None = None) -> bytes:
-        return _LAYOUT.pack(self.magic, version or self.version, first, second)
+    def header(self, first: int, second: int) -> bytes:
+        return _LAYOUT.pack(self.magic, self.version, first, second)
 
     def opens(self, start: bytes) -> bool:
         return start.startswith(self.magic)

@@ -66,21 +66,16 @@ class Network:
                 raise ValueError(f"{path} is damaged: {error}") from None
         raise ValueError(f"{path} is truncated: it has {len(weights)} of {size} bytes")
 
-    @property
-    def _version(self) -> int:
-        """The oldest format that can hold it."""
-        return 2 if any(self.king_buckets) or self.width > _WIDEST_IN_FORMAT_1 else 1
-
-    def _contents(self) -> bytes:
-        return self.king_buckets + self._weights if self._version > 1 else self._weights
+    def _checksum(self) -> int:
+        """Journals hold it, from when a narrow network with one bucket was saved without them."""
+        has_buckets = any(self.king_buckets) or self.width > _WIDEST_IN_FORMAT_1
+        return zlib.crc32(self.king_buckets * has_buckets + self._weights)
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Raises FileExistsError if the file exists, unless `overwrite`."""
-        contents = self._contents()
+        contents = self.king_buckets + self._weights
         with creating(path, overwrite) as file:
-            file.write(NETWORK_FILE.header(self.width, zlib.crc32(contents), self._version))
-            file.write(contents)
+            file.write(NETWORK_FILE.header(self.width, zlib.crc32(contents)) + contents)
 
     def __reduce__(self) -> tuple[object, ...]:
-        buckets = [self.king_buckets] if self._version > 1 else []
-        return Network, (self.width, self._weights, *buckets)
+        return Network, (self.width, self._weights, self.king_buckets)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from chesscore import Board
+from chesscore._machine.ranges import check_range
 from chesscore.batch import ACTIONS, Boards
 from chesscore.batch._door import encoder_for
 from chesscore.search.mcts._forest import Forest
@@ -150,9 +151,7 @@ class Method:
 
 
 def check_simulations(simulations: int) -> int:
-    if not 1 <= operator.index(simulations) <= MAX_SIMULATIONS:
-        raise ValueError(f"simulations must be from 1 to {MAX_SIMULATIONS}, not {simulations}")
-    return simulations
+    return check_range("simulations", simulations, 1, MAX_SIMULATIONS)
 
 
 def search(

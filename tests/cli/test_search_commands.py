@@ -3,6 +3,7 @@ import json
 import pytest
 from support import data_file
 
+from chesscore import Board
 from chesscore.search._review.problems import read_problems
 
 MATE_IN_1 = "7k/8/6K1/8/8/8/8/R7 w - -"
@@ -71,3 +72,10 @@ def test_bad_input_gets_one_line(chesscore_command, arguments, named):
     result = chesscore_command(*arguments)
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert named in result.err
+
+
+def test_a_suite_reads_quoted_text_as_a_board_writes_it(tmp_path):
+    board, name = Board(), 'a "b; bm d4" c\\'
+    (path := tmp_path / "suite.epd").write_text(board.epd(id=name, bm=[board.parse_san("e4")]))
+    (problem,), faults = read_problems(path)
+    assert (problem.name, problem.describe(), faults) == (name, "bm e4", [])

@@ -161,7 +161,9 @@ def test_a_file_that_cannot_be_read_leaves_the_game(page, tmp_path):
         page.set_input_files("#pgn-file", path)
         expect(page.locator("#message")).to_contain_text(cause)
         expect(moves(page)).to_have_count(8)
-    page.get_by_role("button", name="Read it as Latin-1").click()
+    tab(page, "FEN, PGN")
+    page.select_option("#encoding", "windows-1252")
+    page.set_input_files("#pgn-file", path)
     expect(page.locator("#near-seat > b")).to_have_text("Réti")
 
 

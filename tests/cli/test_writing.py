@@ -109,13 +109,19 @@ def test_a_file_that_appears_meanwhile_is_kept():
 
 
 @posix_only("modes, and its symbolic links need privileges")
-@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
-def test_links_and_modes_are_kept(link, chesscore_command):
+def test_symbolic_links_and_modes_are_kept(chesscore_command):
     Path("real").touch(0o600)
-    link(Path("out"), "real")
+    Path("out").symlink_to("real")
     assert chesscore_command("pgn", "games.pgn", "--games", "out", "--force").status == 0
     assert "Réti" in Path("real").read_text("utf-8")
     assert Path("out").samefile("real") and Path("real").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_replaced_file_is_never_changed_in_place(chesscore_command):
+    Path("backup").write_text("old")
+    Path("out").hardlink_to("backup")
+    assert chesscore_command("pgn", "games.pgn", "--games", "out", "--force").status == 0
+    assert "Réti" in Path("out").read_text("utf-8") and Path("backup").read_text() == "old"
 
 
 def test_a_killed_run_s_draft_is_swept_and_a_live_one_is_not():

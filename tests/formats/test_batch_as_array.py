@@ -39,7 +39,7 @@ def text():
 
 @pytest.fixture
 def files(tmp_path, text, chesscore_command, monkeypatch):
-    monkeypatch.setattr("chesscore.cli._pgn.POSITIONS_PER_FILE", 400)
+    monkeypatch.setattr("chesscore.batch._extracting.POSITIONS_PER_FILE", 400)
     (tmp_path / "games.pgn").write_text(text)
     assert not chesscore_command("pgn", tmp_path / "games.pgn", "--arrays", tmp_path / "a").status
     return tmp_path / "games.pgn", tmp_path / "a"

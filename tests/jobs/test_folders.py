@@ -15,7 +15,6 @@ import pyarrow.parquet  # noqa: E402
 from chesscore import batch, tables  # noqa: E402
 from chesscore._jobs import folders  # noqa: E402
 from chesscore.batch._files import arrays_in  # noqa: E402
-from chesscore.cli import _pgn  # noqa: E402
 from chesscore.tables import _parquet  # noqa: E402
 
 GAME = "1. e4 e5 1-0\n\n"
@@ -25,7 +24,7 @@ GAME = "1. e4 e5 1-0\n\n"
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(_parquet, "GAMES_PER_PART", 2)
-    monkeypatch.setattr(_pgn, "POSITIONS_PER_FILE", 4)
+    monkeypatch.setattr("chesscore.batch._extracting.POSITIONS_PER_FILE", 4)
     Path("a.pgn").write_text(GAME * 5)
 
 

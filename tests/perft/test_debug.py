@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+import threading
 import time
 
 import faulty_generator
@@ -73,7 +74,12 @@ def test_a_fault_is_followed_down_from_a_wrong_total():
 
 
 @pytest.mark.parametrize(
-    ("function", "sees_make"), [("legal_moves", False), ("moves_after", True), ("divide", True)]
+    ("function", "sees_make"),
+    [
+        ("divide", True),
+        pytest.param("legal_moves", False, marks=pytest.mark.slow),
+        pytest.param("moves_after", True, marks=pytest.mark.slow),
+    ],
 )
 def test_each_form_of_function(function, sees_make, monkeypatch):
     subject = getattr(faulty_generator, function)
@@ -215,6 +221,7 @@ def test_a_program_that_misbehaves_is_quoted_and_ended(protocol, code, complaint
     wait_until(lambda: not any(map(is_running, pids.read_text().split())), 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("function", "complaint"),
     [
@@ -235,6 +242,12 @@ def test_a_program_that_misbehaves_is_quoted_and_ended(protocol, code, complaint
 def test_a_function_that_misbehaves(function, complaint):
     with pytest.raises(perft.SubjectError, match=complaint):
         perft.debug(function, Board(KIWIPETE), timeout=patience_for(complaint))
+
+
+def test_a_function_that_cannot_travel_is_refused_with_advice():
+    lock = threading.Lock()
+    with pytest.raises(perft.SubjectError, match="name it as module:function"):
+        perft.debug(lambda fen: lock and [])
 
 
 def test_an_impossible_position_proves_nothing():

@@ -55,7 +55,7 @@ def test_the_command_copies_what_it_cannot_search(tmp_path, chesscore_command):
     assert out.read_text().startswith(UNUSABLE) and "$4" in out.read_text()
     assert json.loads(result.out)["games"][3]["sides"][1]["??"] == 1 and "<svg" in plot.read_text()
     assert "--force" in chesscore_command(*command).err
-    assert "not supported" in chesscore_command(*command, "--plot", tmp_path / "plot.doc").err
+    assert ".svg, .png or .pdf" in chesscore_command(*command, "--plot", tmp_path / "plot.doc").err
 
 
 def test_an_interrupted_run_keeps_the_games_that_are_done(tmp_path):

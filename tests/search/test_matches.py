@@ -219,3 +219,8 @@ def test_low_levels_lose_to_higher_ones_and_are_seeded():
         for player in (search.player("best", seed, level=1) for seed in (1, 1, 2))
     )
     assert first == again != other
+
+
+def test_a_bot_s_class_is_no_side():
+    with pytest.raises(TypeError, match=r"bots\.py:Mine"):
+        matches.play([object, "random"])

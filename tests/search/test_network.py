@@ -119,7 +119,12 @@ def test_stored_files_still_open(path, score, tmp_path):
     loaded = search._evaluate.resolve(path)
     assert search.evaluate(board, pickle.loads(pickle.dumps(loaded))) == score
     loaded.save(tmp_path / "copy")
-    assert (tmp_path / "copy").read_bytes() == path.read_bytes()
+    saved, stored = (tmp_path / "copy").read_bytes(), path.read_bytes()
+    if path != NETWORK_SAMPLE:
+        assert saved == stored
+    else:  # the newest format adds one bucket for all squares
+        assert (saved[16], saved[32:]) == (2, bytes(32) + stored[32:])
+        assert search.Network.load(tmp_path / "copy")._checksum() == zlib.crc32(stored[32:])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 // FEN and PGN in and out, and the games that were put aside.
-import { byId, copy, element, offer, reporting, say } from "./dom.js";
+import { byId, copy, element, reporting } from "./dom.js";
 import { nameOf, now, replace, study } from "./game.js";
 import { shelf } from "./saved.js";
 import { ask } from "./server.js";
@@ -58,17 +58,10 @@ async function loadPgn(text) {
 
 async function loadFile(file) {
   if (file.size > MOST_FILE_BYTES) throw new Error(`${file.name} is over ${MOST_FILE_BYTES / 1e6} MB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 0xfffe: "utf-16le", 0xfeff: "utf-16be" }[(bytes[0] << 8) | bytes[1]] ?? "utf-8";
-  let text;
-  try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    say(`${file.name} is not UTF-8 text.`);
-    offer("Older files are often Latin-1.", "Read it as Latin-1", () => loadPgn(new TextDecoder("latin1").decode(bytes)));
-    return;
-  }
-  await loadPgn(text);
+  const decoder = new TextDecoder(byId("encoding").value, { fatal: true });
+  await loadPgn(await file.arrayBuffer().then((bytes) => decoder.decode(bytes)).catch(() => {
+    throw new Error(`${file.name} is not ${decoder.encoding.toUpperCase()} text. Choose its encoding, and open it again.`);
+  }));
 }
 
 const loaders = {
