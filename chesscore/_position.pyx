@@ -1,14 +1,7 @@
 """Zobrist keys, setting a position up, and checking a move that came from outside."""
 
-from chesscore._bitboard cimport (
-    castling_room,
-    checkers_of,
-    diagonal_sliders,
-    ep_capturers,
-    straight_sliders,
-)
+from chesscore._bitboard cimport castling_room, checkers_of, ep_capturers
 from chesscore._bits cimport (
-    BACK_RANKS,
     FILE_A,
     FILE_H,
     KNIGHT,
@@ -20,9 +13,9 @@ from chesscore._bits cimport (
     move_code,
     pawn_step,
     popcount,
-    rotated,
 )
 from chesscore._machine.intrinsics cimport split_mix
+from chesscore._ordinary cimport is_ordinary_move
 
 cdef Position ALL_ZEROS
 
@@ -163,29 +156,6 @@ cdef MoveCode playable_castling(const Position* position, int king, int target) 
     if castling_room(king, rook) & occupancy(position):
         return NO_MOVE
     return move_code(king, rook, CASTLING)
-
-
-cdef inline bint is_ordinary_move(const Position* position, int origin, int target) noexcept nogil:
-    """Whether this is playable, and no castling, en passant or promotion.
-
-    There is no branch, because the next piece that a program moves cannot be predicted.
-    """
-    cdef int us = position.turn
-    cdef Bitboard start = bit(origin) & position.colors[us], occupied = occupancy(position)
-    cdef Bitboard pawn = start & position.pieces[<int>PAWN] & ~relative_rank(us, 6) & ~BACK_RANKS
-    cdef Bitboard pushes = (
-        rotated(pawn, pawn_step(us)) | rotated(pawn & relative_rank(us, 1), 2 * pawn_step(us))
-    )
-    cdef Bitboard reach = (
-        pushes & ~occupied
-        | TABLES.pawn[us][origin] & occupied & -<Bitboard>(pawn != 0)
-        | TABLES.knight[origin] & -<Bitboard>(start & position.pieces[<int>KNIGHT] != 0)
-        | TABLES.king[origin] & -<Bitboard>(start & position.pieces[<int>KING] != 0)
-        | TABLES.diagonals[origin] & -<Bitboard>(start & diagonal_sliders(position) != 0)
-        | TABLES.straights[origin] & -<Bitboard>(start & straight_sliders(position) != 0)
-    )
-    cdef Bitboard is_clear = TABLES.between[origin][target] & occupied == 0
-    return (reach & ~position.colors[us]) >> target & is_clear
 
 
 cdef MoveCode playable_move(

@@ -2,7 +2,7 @@
 
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport ALL_SQUARES, MoveCode
-from chesscore.variant._rules cimport MAX_VARIANT_MOVES, State, extra_key
+from chesscore._rules.table cimport MAX_VARIANT_MOVES, State, extra_key
 
 
 cdef inline Lookup locate_variant(const Walk* walk, const State* state, int depth) noexcept nogil:

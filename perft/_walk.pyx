@@ -8,8 +8,7 @@ from libc.stdint cimport uint64_t, uintptr_t
 
 from chesscore._bitboard cimport MAX_MOVES, Position, checkers_of, count_moves, list_moves
 from chesscore._bits cimport MoveCode, popcount
-from chesscore._board.baseboard cimport position_of
-from chesscore._board.board cimport Board
+from chesscore._board.board cimport Board, load
 from chesscore._machine.intrinsics cimport (
     add_overflows,
     fetch_and_add,
@@ -38,8 +37,7 @@ from chesscore.perft._table cimport (
     probe,
     remember,
 )
-from chesscore.variant._board cimport VariantBoard, load
-from chesscore.variant._rules cimport Rules, State
+from chesscore._rules.table cimport Rules, State
 
 cdef enum:
     BATCH = KERNEL_POSITIONS  # children made at a time
@@ -182,12 +180,10 @@ cdef class Counter:
         self.totals = <uint64_t*>PyMem_Calloc(len(boards) + 1, sizeof(uint64_t))
         if not self.roots or not self.totals:
             raise MemoryError()
-        if boards and isinstance(boards[0], VariantBoard):
-            self.walk.rules = (<VariantBoard>boards[0]).rules
+        if boards:
+            self.walk.rules = (<Board?>boards[0]).rules
         for index in range(len(boards)):
-            self.roots[index].setup.position = position_of(<Board?>boards[index])[0]
-            if self.walk.rules:
-                load(<VariantBoard?>boards[index], &self.roots[index])
+            load(<Board?>boards[index], &self.roots[index])
         self.root_count = len(boards)
 
     def __dealloc__(self):

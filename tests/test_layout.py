@@ -45,7 +45,7 @@ C_DOORS = """
     pgn._commands pgn._reader.lexer pgn._reader.mainlines pgn._reader.splitting pgn._reader.start
     pgn._reader.tag_values pgn._reader.walker
     search._classical.evaluator search._network.layers search._network.record
-    syzygy._probing variant._board variant._rules
+    syzygy._probing
 """.split()
 
 _IMPORT = re.compile(
@@ -164,7 +164,6 @@ def test_no_import_runs_up(sources):
     assert running_up(sources) == set()
 
 
-@pytest.mark.xfail(reason="Board and its derived rules import each other")
 def test_no_import_runs_in_a_circle(sources):
     assert circle(sources) == []
 

@@ -3,18 +3,28 @@ from chesscore._bits cimport NO_MOVE, NULL_MOVE, MoveCode, kind_of, origin_of, r
 from chesscore._board.baseboard cimport BaseBoard
 from chesscore._board.history cimport History
 from chesscore._position cimport playable_move
+from chesscore._rules.table cimport Held, Rules, State
 
 
 cdef class Board(BaseBoard):
+    cdef const Rules* rules  # NULL for standard chess
     cdef list listed_moves  # `move_stack`; None until a program asks for it
-    cdef History history  # last: see field_order.pxd
+    cdef History history
+
+    # Only for rules with an `extra`. A variant's class keeps what is held beside the position.
+    cdef int read_held(self, Py_ssize_t ply, Held* held) except -1
+    cdef int write_held(self, const Held* held) except -1
+    cdef int remember_held(self, const Held* held) except -1
+    cdef int copy_held(self, Board copy) except -1
 
 cdef int play(Board board, MoveCode move) except -1
 cdef bint replay(Board board, const MoveCode* fields, Py_ssize_t plies) except -1
 cdef object iterate(Board board, const MoveCode* moves, int count)
 cdef bint is_plain(Board board) except -1
 cdef int require_standard_rules(Board board) except -1
-cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1
+cdef int refuse_changed_rules(Board board) except -1
+cdef Board plain_copy(Board board)
+cdef int load(Board board, State* state) except -1
 
 
 cdef inline Board board_at(const Position* position, bint chess960):

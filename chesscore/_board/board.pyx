@@ -1,4 +1,4 @@
-"""Board's Python face: thin methods over the core and the helpers in core.pxi."""
+"""Board's Python face: thin methods over core.pxi, and over by_rules/ for other rules."""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -9,9 +9,7 @@ from chesscore._bitboard cimport (
     Position,
     checkers_of,
     ep_capturers,
-    exposes_king,
     has_moves,
-    pieces_of,
 )
 from chesscore._bits cimport (
     BACK_RANKS,
@@ -30,7 +28,6 @@ from chesscore._bits cimport (
     highest,
     kind_of,
     origin_of,
-    relative_rank,
     target_of,
 )
 from chesscore._board.baseboard cimport STARTING_SETUP, Layout, position_of
@@ -67,19 +64,25 @@ from chesscore._values.arguments cimport (
 from chesscore._values.move cimport Move, as_move, fields_of, shared_move
 from chesscore._values.squareset cimport square_set
 
-from chesscore._machine.locking import lock_methods
+from operator import methodcaller
+
 from chesscore._board import packed_moves
 from chesscore._board.epd import read as read_epd, write_operations
-from chesscore._values import pickling
+from chesscore._machine.locking import lock_methods
 from chesscore._values.constants import STARTING_FEN
 from chesscore._values.errors import IllegalMoveError
 from chesscore._values.outcome import Outcome, Status, Termination
 
-include "subclassing.pxi"
+include "hooks.pxi"
 include "core.pxi"
 include "pool.pxi"
 include "replay.pxi"
 include "move_views.pxi"
+include "by_rules/state.pxi"
+include "by_rules/moves.pxi"
+include "by_rules/endings.pxi"
+include "by_rules/notation.pxi"
+include "pickles.pxi"
 
 
 cdef class Board(BaseBoard):
@@ -130,6 +133,18 @@ cdef class Board(BaseBoard):
     cdef int rearranged(self) except -1:
         BaseBoard.rearranged(self)
         return forget_moves(self)
+
+    cdef int read_held(self, Py_ssize_t ply, Held* held) except -1:
+        """What was held before that ply of the history, or is held now."""
+
+    cdef int write_held(self, const Held* held) except -1:
+        """Sets what is held now."""
+
+    cdef int remember_held(self, const Held* held) except -1:
+        """Keeps it for the ply that is about to be added to the history."""
+
+    cdef int copy_held(self, Board copy) except -1:
+        """For a copy that has this board's position and its last plies."""
 
     # State beyond the pieces
 
@@ -199,16 +214,26 @@ cdef class Board(BaseBoard):
         Positions that are the same under the repetition rule have the same key. It is not the
         Polyglot key.
         """
+        cdef State state
+        if rarely(self.rules != NULL):
+            load(self, &state)
+            return key_by_rules(self.rules, &state)
         return self.setup.position.key
 
     def _transposition_key(self):
         """A tuple that is equal exactly for positions that repeat each other."""
-        cdef Position now = self.setup.position
+        cdef Position room
+        cdef const Position* now = as_written(self, &room)
+        cdef Bitboard promoted = shown_as_promoted(self) if self.rules else 0
         return (
             now.pieces[1], now.pieces[2], now.pieces[3], now.pieces[4], now.pieces[5],
-            now.pieces[6], 0, now.colors[1], now.colors[0], now.turn != 0, now.castling,
+            now.pieces[6], promoted, now.colors[1], now.colors[0], now.turn != 0, now.castling,
             <object>now.ep_square if now.ep_legal else None,
         )
+
+    def _effective_promoted(self):
+        """The promoted pieces that behave differently for it."""
+        return shown_as_promoted(self)
 
     def ply(self):
         """Half-moves since the start of the game, by the move number and the side to move."""
@@ -255,37 +280,44 @@ cdef class Board(BaseBoard):
         """A board with no pieces."""
         return cls(None, chess960=chess960)
 
+    @cython.always_allow_keywords(False)
     def clean_castling_rights(self):
         """The part of `castling_rights` that has its rook and king in place."""
+        cdef State state
+        if rarely(self.rules != NULL):
+            load(self, &state)
+            return usable_rights(self.rules, &state)
         return self.setup.position.castling
 
     def has_castling_rights(self, color):
         """Whether that side may still castle at all."""
-        return relative_rank(as_color(color), 0) & self.setup.position.castling != 0
+        return castling_rooks_of(self, color, 0) != 0
 
     def has_kingside_castling_rights(self, color):
         """Whether that side may still castle towards the h-file."""
-        cdef int side = as_color(color)
-        cdef Bitboard king = pieces_of(position_of(self), KING, side)
-        return self.setup.position.castling & relative_rank(side, 0) & ~(king - 1) != 0
+        return castling_rooks_of(self, color, 1) != 0
 
     def has_queenside_castling_rights(self, color):
         """Whether that side may still castle towards the a-file."""
-        cdef int side = as_color(color)
-        cdef Bitboard king = pieces_of(position_of(self), KING, side)
-        return self.setup.position.castling & relative_rank(side, 0) & (king - 1) != 0
+        return castling_rooks_of(self, color, -1) != 0
 
     def has_chess960_castling_rights(self):
         """Whether some castling right could only be used in Chess960."""
+        cdef Setup unpromoted
+        if rarely(self.rules != NULL) and has_own_castling(self.rules):
+            unpromoted = self.setup
+            unpromoted.position.pieces[<int>KING] &= ~shown_as_promoted(self)
+            return self.rules.has_castling and has_chess960_rights(&unpromoted)
         return has_chess960_rights(&self.setup)
 
     def has_pseudo_legal_en_passant(self):
         """Whether a pawn could capture en passant if king safety did not matter."""
         return ep_capturers(position_of(self)) != 0
 
+    @cython.always_allow_keywords(False)
     def has_legal_en_passant(self):
         """Whether a pawn can capture en passant."""
-        if has_changed(self, MOVES):
+        if has_changed(self, OTHER_MOVES):
             return self.ep_square is not None and any(self.generate_legal_ep())
         return self.setup.position.ep_legal != 0
 
@@ -294,11 +326,11 @@ cdef class Board(BaseBoard):
 
         The checks are necessary ones: a position can pass and still be unreachable.
         """
-        return Status(status_of(position_of(self), self.setup.castling_rights))
+        return Status(status_flags(self))
 
     def is_valid(self):
         """Whether `status` finds nothing wrong."""
-        return status_of(position_of(self), self.setup.castling_rights) == 0
+        return status_flags(self) == 0
 
     # Generating, testing and making moves
 
@@ -316,40 +348,36 @@ cdef class Board(BaseBoard):
 
     def generate_legal_moves(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal moves between two bitboards. Castling's target is the rook."""
-        if has_changed(self, MOVES):
-            return derived(self, "generate_legal_moves", masks(from_mask, to_mask))
+        if has_changed(self, OTHER_MOVES):
+            return legal_moves_by_rules(self, as_bitboard(from_mask), as_bitboard(to_mask))
         return some_moves(self, True, from_mask, to_mask, ANY_KIND)
 
     def generate_legal_captures(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal captures, en passant included."""
-        if has_changed(self, MOVES):
-            return derived(self, "generate_legal_captures", masks(from_mask, to_mask))
         return captures(self, True, from_mask, to_mask)
 
     def generate_legal_ep(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal en passant captures."""
-        if has_changed(self, MOVES):
-            return derived(self, "generate_legal_ep", masks(from_mask, to_mask))
+        if has_changed(self, OTHER_MOVES):
+            return legal_ep_by_rules(self, as_bitboard(from_mask), as_bitboard(to_mask))
         return some_moves(self, True, from_mask, to_mask, ONLY_EN_PASSANT)
 
     def generate_castling_moves(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """Iterates over the legal castling moves; `to_mask` selects the rook."""
-        if has_changed(self, MOVES):
-            return derived(self, "generate_castling_moves", masks(from_mask, to_mask))
+        if has_changed(self, OTHER_MOVES):
+            return castling_by_rules(self, as_bitboard(from_mask), as_bitboard(to_mask))
         return some_moves(self, True, from_mask, to_mask, ONLY_CASTLING)
 
     def generate_pseudo_legal_moves(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
         """`generate_legal_moves` without regard to king safety."""
-        if has_changed(self, MOVES):
-            return derived(self, "generate_pseudo_legal_moves", masks(from_mask, to_mask))
+        if has_changed(self, OTHER_MOVES):
+            return pseudo_legal_moves_by_rules(self, as_bitboard(from_mask), as_bitboard(to_mask))
         return some_moves(self, False, from_mask, to_mask, ANY_KIND)
 
     def generate_pseudo_legal_captures(
         self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF
     ):
         """`generate_legal_captures` without regard to king safety."""
-        if has_changed(self, MOVES):
-            return derived(self, "generate_pseudo_legal_captures", masks(from_mask, to_mask))
         return captures(self, False, from_mask, to_mask)
 
     def generate_pseudo_legal_ep(self, from_mask=0xFFFFFFFFFFFFFFFF, to_mask=0xFFFFFFFFFFFFFFFF):
@@ -358,14 +386,14 @@ cdef class Board(BaseBoard):
 
     def is_legal(self, move):
         """Whether the move is legal. The null move is not."""
-        if has_changed(self, MOVES):
-            return derived(self, "is_legal", (move,))
+        if has_changed(self, OTHER_MOVES):
+            return move is not None and is_legal_by_rules(self, as_move(move))
         return move is not None and legal_code(self, fields_of(move)) != NO_MOVE
 
     def is_pseudo_legal(self, move):
         """Whether the move is among `pseudo_legal_moves`."""
-        if has_changed(self, MOVES):
-            return derived(self, "is_pseudo_legal", (move,))
+        if has_changed(self, OTHER_MOVES):
+            return move is not None and is_pseudo_legal_by_rules(self, as_move(move))
         cdef MoveCode fields = NO_MOVE if move is None else fields_of(move)
         cdef MoveCode code = playable(position_of(self), fields)
         if kind_of(code) == CASTLING:
@@ -382,8 +410,8 @@ cdef class Board(BaseBoard):
         if promotion is None and contains(position.pieces[<int>PAWN], origin):
             promotion = <object>QUEEN if contains(BACK_RANKS, target) else None
         cdef Move wanted = Move(origin, target, promotion)
-        cdef MoveCode move = legal_code(self, wanted.fields)
-        if move == NO_MOVE or is_ruled_out(self, move):
+        cdef MoveCode move = find_legal(self, wanted)
+        if move == NO_MOVE:
             raise IllegalMoveError(f"no matching legal move for {wanted!r} in {Board.fen(self)}")
         return shared_move(move, self.is_chess960)
 
@@ -393,16 +421,17 @@ cdef class Board(BaseBoard):
         The null move, moves that leave the king attacked and castling through check are accepted.
         Anything else that is not legal raises IllegalMoveError and leaves the board as it was.
         """
-        play(self, require_playable(self, move))
+        if rarely(self.rules != NULL):
+            push_by_rules(self, move)
+        else:
+            push_standard(self, move)
 
+    @cython.always_allow_keywords(False)
     def pop(self):
         """Takes back the last move and returns it. Raises IndexError if there is none."""
         if not self.history.length or self.listed_moves is not None and not self.listed_moves:
             raise IndexError("pop from an empty move stack")
-        self.history.length -= 1
-        cdef const Undo* record = &self.history.records[self.history.length]
-        return_to(self, record)
-        return recorded_move(record) if self.listed_moves is None else self.listed_moves.pop()
+        return take_back(self)
 
     def peek(self):
         """The last move. Raises IndexError if there is none."""
@@ -434,39 +463,41 @@ cdef class Board(BaseBoard):
 
     def checkers_mask(self):
         """`checkers` as a bitboard."""
-        return checkers_of(position_of(self), self.setup.position.turn)
+        return checkers(self, True)
 
     def checkers(self):
         """The pieces that give check."""
-        return square_set(checkers_of(position_of(self), self.setup.position.turn))
+        return square_set(checkers(self, True))
 
     @cython.always_allow_keywords(False)
     def is_check(self):
         """Whether the side to move is in check."""
+        if rarely(self.rules != NULL):
+            return checkers_by_rules(self, True) != 0
         return is_in_check(position_of(self))
 
     def was_into_check(self):
         """Whether the side that has just moved left its king attacked."""
-        return checkers_of(position_of(self), self.setup.position.turn ^ 1) != 0
+        return checkers(self, False) != 0
 
     def is_into_check(self, move):
         """Whether a pseudo-legal move would leave the mover's king attacked."""
-        cdef Squares squares = squares_of(move)
-        cdef MoveCode code = playable(position_of(self), fields_of(move))
-        if code == NULL_MOVE:
-            return is_in_check(position_of(self))
-        if code == NO_MOVE:
-            return exposes_king(position_of(self), squares.origin, squares.target, squares.target)
-        return not is_safe(position_of(self), code)
+        if rarely(self.rules != NULL):
+            return is_into_check_by_rules(self, move)
+        return is_into_check(position_of(self), as_move(move))
 
     def gives_check(self, move):
         """Whether a move that `push` accepts would put the opponent in check."""
+        cdef State after
+        if rarely(self.rules != NULL):
+            load_after(self, move, &after)
+            return self.rules.checkers(&after, after.setup.position.turn) != 0
         return gives_check(position_of(self), require_playable(self, move))
 
     def gives_checkmate(self, move):
         """Whether a move that `push` accepts would mate."""
-        if has_changed(self, ENDINGS):
-            return derived(self, "gives_checkmate", (move,))
+        if has_changed(self, OTHER_ENDINGS):
+            return after_push(self, move, methodcaller("is_checkmate"))
         cdef MoveCode code = require_playable(self, move)
         cdef Position after
         make_move_or_pass(position_of(self), &after, code)
@@ -474,10 +505,13 @@ cdef class Board(BaseBoard):
 
     def key_after(self, move):
         """The `key` of the position after a move that `push` accepts, without making it."""
+        cdef State after
+        if rarely(self.rules != NULL):
+            load_after(self, move, &after)
+            return key_by_rules(self.rules, &after)
         cdef MoveCode code = require_playable(self, move)
-        cdef Position after
-        make_move_or_pass(position_of(self), &after, code)
-        return after.key
+        make_move_or_pass(position_of(self), &after.setup.position, code)
+        return after.setup.position.key
 
     def is_en_passant(self, move):
         """Whether a pseudo-legal move captures en passant."""
@@ -498,15 +532,16 @@ cdef class Board(BaseBoard):
     def is_irreversible(self, move):
         """Whether a pseudo-legal move zeroes the clock, or gives up castling or en passant."""
         cdef Squares squares = squares_of(move)
+        cdef Position room
         cdef const Position* position = position_of(self)
-        cdef Bitboard holders = position.castling
-        cdef int color
-        for color in range(2):
-            if position.castling & position.colors[color]:
-                holders |= pieces_of(position, KING, color)
-        return zeroes_clock(position, squares) or touched_by(squares) & holders != 0 or (
-            position.ep_legal != 0
-        )
+        cdef Bitboard holders = self.setup.castling_rights | position.pieces[<int>KING]
+        if self.rules or touched_by(squares) & holders:
+            position = for_castling(self, &room)
+            if touched_by(squares) & castling_men(position):
+                return True
+        if self.rules and self.rules.extra == POCKETS:  # drops can undo all else
+            return False
+        return zeroes_clock(position, squares) or position.ep_legal != 0
 
     def is_castling(self, move):
         """Whether a pseudo-legal move castles."""
@@ -528,16 +563,18 @@ cdef class Board(BaseBoard):
 
     # The ways that a game ends
 
+    @cython.always_allow_keywords(False)
     def is_checkmate(self):
         """Whether the side to move is mated."""
-        if has_changed(self, ENDINGS):
-            return derived(self, "is_checkmate")
+        if has_changed(self, OTHER_ENDINGS):
+            return answer(self, is_mated)
         return is_in_check(position_of(self)) and not has_moves(position_of(self))
 
+    @cython.always_allow_keywords(False)
     def is_stalemate(self):
         """Whether the side to move has no legal move and is not in check."""
-        if has_changed(self, ENDINGS):
-            return derived(self, "is_stalemate")
+        if has_changed(self, OTHER_ENDINGS):
+            return answer(self, is_stalemated)
         return not has_moves(position_of(self)) and not is_in_check(position_of(self))
 
     def has_insufficient_material(self, color):
@@ -545,52 +582,68 @@ cdef class Board(BaseBoard):
 
         Only material is looked at, so a side that is blocked from winning still gives False.
         """
-        return cannot_win(position_of(self), as_color(color))
+        cdef int side = as_color(color)
+        cdef State state
+        if rarely(self.rules != NULL):
+            load(self, &state)
+            return self.rules.cannot_win(&state, side)
+        return cannot_win(position_of(self), side)
 
+    @cython.always_allow_keywords(False)
     def is_insufficient_material(self):
         """Whether neither side has the material to mate."""
-        if has_changed(self, ENDINGS):
-            return derived(self, "is_insufficient_material")
+        if has_changed(self, OTHER_ENDINGS):
+            return answer(self, can_neither_win)
         return is_dead_material(position_of(self))
 
     def is_fifty_moves(self):
         """Whether the half-move clock has reached 100 and there is still a legal move."""
-        return self.setup.position.halfmove_clock >= 100 and has_legal_moves(self)
+        return self.setup.position.halfmove_clock >= 100 and answer(self, is_at_fifty)
 
     def is_seventyfive_moves(self):
         """Whether the half-move clock has reached 150 and there is still a legal move."""
-        return self.setup.position.halfmove_clock >= 150 and has_legal_moves(self)
+        return self.setup.position.halfmove_clock >= 150 and answer(self, is_at_seventy_five)
 
     def is_repetition(self, Py_ssize_t count=3):
         """Whether this position has now stood `count` times. Nothing is replayed."""
+        cdef State state
+        if rarely(self.rules != NULL):
+            load(self, &state)
+            return count <= 1 or has_stood(self, &state, count - 1)
         return count <= 1 or has_occurred(&self.history, position_of(self), count - 1)
 
+    @cython.always_allow_keywords(False)
     def is_fivefold_repetition(self):
         """Whether this position has now stood five times, which ends the game without a claim."""
+        if has_changed(self, OTHER_ENDINGS):
+            return answer(self, is_fivefold)
         return has_occurred(&self.history, position_of(self), 4)
 
+    @cython.always_allow_keywords(False)
     def can_claim_fifty_moves(self):
         """Whether `is_fifty_moves` holds, or the side to move can bring the clock to 100."""
-        if has_changed(self, ENDINGS):
-            return derived(self, "can_claim_fifty_moves")
+        if has_changed(self, OTHER_ENDINGS):
+            return answer(self, can_reach_fifty)
         return can_claim_fifty_moves(position_of(self))
 
     def can_claim_threefold_repetition(self):
         """Whether this position, or one a legal move away, stands for the third time."""
-        if has_changed(self, ENDINGS):
-            return derived(self, "can_claim_threefold_repetition")
+        if has_changed(self, OTHER_ENDINGS):
+            return answer(self, can_reach_threefold)
         return can_claim_threefold(self)
 
     def can_claim_draw(self):
         """Whether the side to move can claim either the fifty-move rule or threefold repetition."""
-        if has_changed(self, ENDINGS):
-            return derived(self, "can_claim_draw")
+        if has_changed(self, OTHER_ENDINGS):
+            return self.can_claim_fifty_moves() or self.can_claim_threefold_repetition()
         return can_claim_fifty_moves(position_of(self)) or can_claim_threefold(self)
 
     def is_game_over(self, *, bint claim_draw=False):
         """Whether `outcome` would find an ending."""
-        if has_changed(self, ENDINGS):
-            return self.outcome(claim_draw=claim_draw) is not None
+        if has_changed(self, OTHER_ENDINGS):
+            if has_changed(self, ENDINGS):
+                return self.outcome(claim_draw=claim_draw) is not None
+            return ending_by_rules(self, claim_draw) is not None
         return game_ending(self, claim_draw) != NOT_OVER
 
     def outcome(self, *, bint claim_draw=False):
@@ -599,8 +652,9 @@ cdef class Board(BaseBoard):
         Mate, stalemate, insufficient material, the seventy-five-move rule and fivefold repetition
         always end it. With `claim_draw`, so does a draw that can be claimed.
         """
-        if has_changed(self, ENDINGS):
-            return derived(self, "outcome", (claim_draw,))
+        if has_changed(self, OTHER_ENDINGS):
+            ending = ending_by_rules(self, claim_draw)
+            return ending and Outcome(*ending)
         return outcome_of(self, game_ending(self, claim_draw))
 
     def result(self, *, claim_draw=False):
@@ -608,21 +662,29 @@ cdef class Board(BaseBoard):
         outcome = self.outcome(claim_draw=claim_draw)
         return "*" if outcome is None else outcome.result()
 
+    @cython.always_allow_keywords(False)
     def is_variant_end(self):
-        """False: standard chess has no endings that belong to a variant."""
-        return False
+        """Whether the game has ended by a variant's own rule. Standard chess has none."""
+        cdef State state
+        if self.rules == NULL:
+            return False
+        load(self, &state)
+        return self.rules.is_over(&state)
 
+    @cython.always_allow_keywords(False)
     def is_variant_win(self):
-        """False in standard chess."""
-        return False
+        """Whether the side to move has won by such a rule."""
+        return self.rules != NULL and table_verdict(self) & WON != 0
 
+    @cython.always_allow_keywords(False)
     def is_variant_loss(self):
-        """False in standard chess."""
-        return False
+        """Whether the side to move has lost by such a rule."""
+        return self.rules != NULL and table_verdict(self) & LOST != 0
 
+    @cython.always_allow_keywords(False)
     def is_variant_draw(self):
-        """False in standard chess."""
-        return False
+        """Whether the game is drawn by such a rule."""
+        return self.rules != NULL and table_verdict(self) & DRAWN != 0
 
     # Positions and moves as text and bytes
 
@@ -646,15 +708,15 @@ cdef class Board(BaseBoard):
         """
         set_fen(self, fen)
 
+    @cython.always_allow_keywords(False)
     def castling_xfen(self):
         """The castling field of the FEN, like ``KQkq``; a file letter where that is ambiguous."""
-        cdef char text[4]
-        return ascii_string(text, write_castling(text, position_of(self), False))
+        return castling_field(self, False)
 
+    @cython.always_allow_keywords(False)
     def castling_shredder_fen(self):
         """The castling field with rook files, like ``HAha``."""
-        cdef char text[4]
-        return ascii_string(text, write_castling(text, position_of(self), True))
+        return castling_field(self, True)
 
     def set_castling_fen(self, castling_fen):
         """Sets the castling rights from a FEN field and forgets the moves. Raises ValueError."""
@@ -701,15 +763,29 @@ cdef class Board(BaseBoard):
         Raises ValueError if a counter is negative or above 2**32 - 1, or if the en passant square
         to be written has no pawn in front of it.
         """
-        cdef int ep_square = shown_ep_square(position_of(self), as_style(en_passant))
-        return pack_setup(position_of(self), ep_square, ignore_counters, b"")
+        cdef EnPassantStyle style = as_style(en_passant)
+        cdef bytes variant = b""
+        cdef Position room
+        if rarely(self.rules != NULL):
+            variant = bytes(self.packed_variants[:1]) + self._packed_variant_data()
+        cdef const Position* position = as_written(self, &room)
+        return pack_setup(position, shown_ep_square(position, style), ignore_counters, variant)
 
     def unpack(self, packed):
         """Sets the position from `pack`'s bytes and forgets the moves. Raises ValueError."""
         cdef Setup setup
-        variant = unpack_setup(bytes(memoryview(packed)), self.is_chess960, &setup)[0]
-        if variant not in (0, 2, 3):  # standard, Chess960, from a position
-            raise ValueError(f"the packed position is of variant {variant}, not of standard chess")
+        cdef Board loaded
+        packed = packed if type(packed) is bytes else bytes(memoryview(packed))
+        variant = unpack_setup(packed, self.is_chess960, &setup)
+        if variant[0] not in self.packed_variants:
+            wanted = self.__rules__ if self.rules else "standard chess"
+            raise ValueError(f"the packed position is of variant {variant[0]}, not of {wanted}")
+        if self.rules:
+            loaded = blank_of_built_in_class(self)  # so that an error changes nothing
+            loaded.setup, loaded.is_chess960 = setup, self.is_chess960
+            loaded._read_packed_variant_data(variant[1:])
+            hold_as_at(self, loaded, 0)
+            setup = loaded.setup
         set_up(self, &setup)
 
     @classmethod
@@ -737,7 +813,7 @@ cdef class Board(BaseBoard):
 
     def san_and_push(self, move):
         """Makes a move and returns its SAN."""
-        text = name_move(self, move, False)
+        text = self.san(move) if self.rules else name_move(self, move, False)
         if is_subclassed(self):
             self.push(move)
         else:
@@ -749,6 +825,9 @@ cdef class Board(BaseBoard):
         cdef Setup before
         cdef Py_ssize_t ply = 0
         cdef list sans = []
+        if has_changed(self, OTHER_ENDINGS):
+            line = self.copy()
+            return [line.san(line.pop()) for _ in range(len(line.move_stack))][::-1]
         while ply < self.history.length:
             restore(&before, &self.history.records[ply])
             sans.append(algebraic(&before.position, self.history.records[ply].move, False))
@@ -760,19 +839,21 @@ cdef class Board(BaseBoard):
 
         The board is not changed. Raises IllegalMoveError.
         """
-        cdef bint has_hooks = has_changed(self, ENDINGS)
-        cdef Board line = self.copy() if has_hooks else standard_twin(self)
+        cdef bint has_other_rules = has_changed(self, OTHER_ENDINGS)
+        cdef Board line = (
+            self.copy() if has_other_rules else board_at(position_of(self), self.is_chess960)
+        )
         cdef Position* position = position_of(line)
         cdef MoveCode code
         cdef list words = []
         for move in variation:
             PyErr_CheckSignals()
-            code = legal_code(line, fields_of(move))
-            if code == NO_MOVE or has_hooks and not line.is_legal(move):
+            code = find_legal(line, as_move(move))
+            if code == NO_MOVE:
                 raise IllegalMoveError(f"illegal move {move} in position {line.fen()}")
             if position.turn or not words:
                 words.append(f"{position.fullmove_number}{'.' if position.turn else '...'}")
-            if has_hooks:
+            if has_other_rules:
                 words.append(line.san_and_push(move))
             else:
                 words.append(algebraic(position, code, False))
@@ -865,6 +946,8 @@ cdef class Board(BaseBoard):
         cdef Board board = duplicate(self, self.history.length)
         if self.history.length:
             return_to(board, &self.history.records[0])
+            if self.rules:
+                hold_as_at(board, self, 0)
         return board
 
     def apply_transform(self, f):
@@ -901,6 +984,8 @@ cdef class Board(BaseBoard):
             return NotImplemented
         if type(self) is not type(other) and self.uci_variant != other.uci_variant:
             return False
+        if rarely(self.rules != NULL or (<Board>other).rules != NULL):
+            return identity_of(self) == identity_of(other)
         cdef const Position* ours = position_of(self)
         cdef const Position* theirs = position_of(<Board>other)
         return (
@@ -929,35 +1014,10 @@ cdef class Board(BaseBoard):
         self._set_bitboards(bitboards)
 
     def __reduce__(self):
-        cdef Board past = Board.__new__(StandardBoard)
-        cdef Undo record
-        cdef list plies = []
-        while len(plies) < self.history.length:
-            record = self.history.records[len(plies)]
-            past.is_chess960 = record.chess960
-            return_to(past, &record)
-            plies.append((past._state(), recorded_move(&record)))
-        return pickling.reduction(self, 1, Board._state(self), plies, self.listed_moves)
+        return reduce_board(self)
 
     def __setstate__(self, state):
-        cdef Board loaded = Board.__new__(StandardBoard)
-        named = pickling.python_chess_fields(state)
-        try:
-            if named is None:
-                present, plies, moves = pickling.restore(self, state, 1, 3)
-            else:
-                present, plies, moves = pickling.python_chess_game(self, named)
-            # Going through the setters and `push` checks every field of every ply.
-            for before, move in plies:
-                PyErr_CheckSignals()
-                loaded._set_state(before)
-                loaded.push(move)
-            loaded._set_state(present)
-            loaded.listed_moves = moves
-        except (TypeError, LookupError, OverflowError) as error:
-            raise ValueError(f"damaged Board pickle: {error}") from error
-        copy_state(self, loaded, 0)
-        self.listed_moves = loaded.listed_moves
+        restore_board(self, state)
 
 
 adopt_methods(Board, BaseBoard)

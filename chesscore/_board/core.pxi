@@ -1,4 +1,4 @@
-# The operations that Board's methods share. Part of board.pyx.
+# The operations that Board's methods share, and standard chess's fast path. Part of board.pyx.
 #
 # Converting an argument or creating an object can run any Python code, which may change the
 # board. So each method converts first, and holds no pointer into the history across such a step.
@@ -8,18 +8,23 @@ from libc.string cimport memmove
 
 from chesscore._bitboard cimport (
     MAX_MOVES,
+    TABLES,
     Position,
     checkers_of,
+    exposes_king,
     has_moves,
     list_moves,
     occupancy,
     pieces_of,
+    snipers_of,
 )
 from chesscore._bits cimport (
     KING,
+    KNIGHT,
     NO_MOVE,
     NULL_MOVE,
     PAWN,
+    PLAIN,
     ROOK,
     Bitboard,
     MoveCode,
@@ -27,8 +32,11 @@ from chesscore._bits cimport (
     contains,
     kind_of,
     origin_of,
+    pop_lowest,
     promotion_of,
     rarely,
+    relative_rank,
+    several,
     target_of,
 )
 from chesscore._board.baseboard cimport position_of
@@ -51,6 +59,7 @@ from chesscore._notation.fen cimport (
     write_epd,
 )
 from chesscore._notation.san cimport MAX_SAN_LENGTH, is_san_fault, read_san, san_error, write_san
+from chesscore._ordinary cimport is_ordinary_move
 from chesscore._position cimport (
     Setup,
     is_capture,
@@ -99,10 +108,14 @@ cdef inline int set_fen(Board board, object fen) except -1:
     return set_up(board, &setup)
 
 
+cdef int refuse_move(Board board, move) except -1:
+    raise IllegalMoveError(f"illegal move: {move!r} cannot be played in {Board.fen(board)}")
+
+
 cdef inline MoveCode require_playable(Board board, object move) except NO_MOVE:
     cdef MoveCode code = playable(position_of(board), fields_of(move))
     if rarely(code == NO_MOVE):
-        raise IllegalMoveError(f"illegal move: {move!r} cannot be played in {Board.fen(board)}")
+        refuse_move(board, move)
     return code
 
 
@@ -114,19 +127,33 @@ cdef inline MoveCode legal_code(Board board, MoveCode fields) noexcept:
     )
 
 
-cdef inline bint is_ruled_out(Board board, MoveCode move) except -1:
-    """Whether a subclass forbids a move that is otherwise legal."""
-    return has_changed(board, MOVES) and not board.is_legal(shared_move(move, board.is_chess960))
+cdef inline MoveCode find_legal(Board board, Move move) except? NO_MOVE:
+    if has_changed(board, OTHER_MOVES):
+        return legal_code_by_rules(board, move)
+    return legal_code(board, move.fields)
 
 
 cdef inline bint has_legal_moves(Board board) except -1:
-    if has_changed(board, MOVES):
-        return derived(board, "has_moves")
+    if has_changed(board, OTHER_MOVES):
+        return answer(board, can_move)
     return has_moves(position_of(board))
 
 
 cdef int play(Board board, MoveCode move) except -1:
     """Pushes a playable or null move."""
+    return play_here(board, move)
+
+
+cdef inline int push_standard(Board board, move) except -1:
+    """Nearly every move is an ordinary one, for which this is compiled without the rest."""
+    cdef MoveCode fields = fields_of(move)
+    if kind_of(fields) == PLAIN and fields != NULL_MOVE:
+        if is_ordinary_move(position_of(board), origin_of(fields), target_of(fields)):
+            return play_here(board, fields)
+    return play(board, require_playable(board, move))
+
+
+cdef inline int play_here(Board board, MoveCode move) except -1:
     cdef Setup* setup = &board.setup
     reserve_one_more(&board.history)
     if board.listed_moves is not None:
@@ -157,13 +184,33 @@ cdef inline Move recorded_move(const Undo* record):
     return shared_move(record.move, record.chess960)
 
 
+cdef inline object take_back(Board board):
+    """For a board that has a move on its stack."""
+    if rarely(board.rules != NULL):
+        hold_as_at(board, board, board.history.length - 1)
+    board.history.length -= 1
+    cdef const Undo* record = &board.history.records[board.history.length]
+    return_to(board, record)
+    return recorded_move(record) if board.listed_moves is None else board.listed_moves.pop()
+
+
 cdef inline Board blank_like(Board board):
-    if is_subclassed(board):
-        return <Board?>type(board)(None)
+    if not is_subclassed(board):
+        return board_to_overwrite()
+    cdef type kind = type(board)
+    return <Board>kind.__new__(kind) if changes_of(board) & BUILT_IN else <Board?>kind(None)
+
+
+cdef Board blank_of_built_in_class(Board board):
+    cdef type kind
+    if board.rules:
+        for kind in type(board).__mro__:
+            if "__rules__" in vars(kind):
+                return <Board?>kind.__new__(kind)
     return Board.__new__(Board)
 
 
-cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1:
+cdef inline int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1:
     """Copies the position, and the history from that ply on."""
     cdef Py_ssize_t kept
     with cython.critical_section(copy, board):
@@ -173,7 +220,16 @@ cdef int copy_state(Board copy, Board board, Py_ssize_t first_ply) except -1:
             memmove(copy.history.records, board.history.records + first_ply, kept * sizeof(Undo))
         copy.history.length = kept
         copy.copy_from(board)
+        if rarely(board.rules != NULL):
+            board.copy_held(copy)
     return 0
+
+
+cdef Board plain_copy(Board board):
+    """A copy that has none of a subclass's overrides."""
+    cdef Board copy = blank_of_built_in_class(board)
+    copy_state(copy, board, 0)
+    return copy
 
 
 cdef Board duplicate(Board board, Py_ssize_t first_ply):
@@ -192,6 +248,8 @@ cdef int64_t as_counter(object value) except? -1:
 cdef inline str describe(Board board, bint shredder, en_passant, promoted, bint counters):
     cdef char text[MAX_FEN_LENGTH]
     cdef EnPassantStyle style = as_style(en_passant)
+    if has_changed(board, VARIANT | RIGHTS):
+        return describe_by_rules(board, shredder, style, promoted, counters)
     cdef Bitboard marked = board.setup.promoted if promoted else 0
     cdef char* end = write_epd(text, position_of(board), marked, shredder, style)
     return ascii_string(text, write_counters(end, position_of(board)) if counters else end)
@@ -203,17 +261,20 @@ cdef inline str algebraic(const Position* position, MoveCode move, bint full):
 
 
 cdef inline str name_move(Board board, object move, bint full):
-    if has_changed(board, ENDINGS):
-        return derived(board, "algebraic", (as_move(move), full))
+    if has_changed(board, OTHER_ENDINGS):
+        return name_by_rules(board, as_move(move), full)
     return algebraic(position_of(board), require_playable(board, move), full)
 
 
 cdef inline MoveCode parse_san(Board board, object san) except NO_MOVE:
-    if has_changed(board, MOVES):
-        return require_playable(board, derived(board, "parse_san", (san,)))
     cdef Py_ssize_t length
-    cdef const char* text = ascii_of(san, &length)
-    cdef MoveCode move = read_san(position_of(board), text, length, board.is_chess960)
+    cdef const char* text
+    cdef MoveCode move
+    if has_changed(board, OTHER_MOVES):
+        move = read_san_by_rules(board, san)
+    else:
+        text = ascii_of(san, &length)
+        move = read_san(position_of(board), text, length, board.is_chess960)
     if is_san_fault(move):
         raise san_error(move, san, Board.fen(board))
     return move
@@ -222,11 +283,15 @@ cdef inline MoveCode parse_san(Board board, object san) except NO_MOVE:
 cdef MoveCode parse_uci(Board board, object uci) except NO_MOVE:
     cdef Py_ssize_t length
     cdef const char* text = ascii_of(uci, &length)
-    cdef MoveCode move = playable(position_of(board), read_uci(text, length))
-    if move == NULL_MOVE:
-        return move
-    if move != NO_MOVE and is_safe(position_of(board), move) and not is_ruled_out(board, move):
-        return move
+    cdef MoveCode move
+    if has_changed(board, OTHER_MOVES):
+        move = read_uci_by_rules(board, uci)
+        if move != NO_MOVE:
+            return move
+    else:
+        move = playable(position_of(board), read_uci(text, length))
+        if move == NULL_MOVE or move != NO_MOVE and is_safe(position_of(board), move):
+            return move
     Move.from_uci(uci)  # malformed text has its own error
     raise IllegalMoveError(f"illegal uci: {uci!r} is not a legal move in {Board.fen(board)}")
 
@@ -269,7 +334,80 @@ cdef inline bint zeroes_clock(const Position* position, Squares move) noexcept:
 
 
 cdef inline bint is_in_check(const Position* position) noexcept:
-    return checkers_of(position, position.turn) != 0
+    """Most often no slider is even on a line with the king, and none need be looked up."""
+    cdef int them = position.turn ^ 1, king
+    cdef Bitboard kings = pieces_of(position, KING, position.turn), suspects
+    if rarely(not kings or several(kings)):
+        return checkers_of(position, position.turn) != 0
+    king = lowest(kings)
+    if position.colors[them] & (
+        TABLES.pawn[position.turn][king] & position.pieces[<int>PAWN]
+        | TABLES.knight[king] & position.pieces[<int>KNIGHT]
+        | TABLES.king[king] & position.pieces[<int>KING]
+    ):
+        return True
+    suspects = snipers_of(position, them, king)
+    while suspects:
+        if not TABLES.between[king][pop_lowest(&suspects)] & occupancy(position):
+            return True
+    return False
+
+
+cdef inline Bitboard checkers(Board board, bint of_mover) except? 0xFFFFFFFFFFFFFFFF:
+    if rarely(board.rules != NULL):
+        return checkers_by_rules(board, of_mover)
+    return checkers_of(position_of(board), board.setup.position.turn ^ (not of_mover))
+
+
+cdef inline bint is_into_check(const Position* position, Move move) except -1:
+    cdef Squares squares = squares_of(move)
+    cdef MoveCode code = playable(position, move.fields)
+    if code == NULL_MOVE:
+        return is_in_check(position)
+    if code == NO_MOVE:
+        return exposes_king(position, squares.origin, squares.target, squares.target)
+    return not is_safe(position, code)
+
+
+cdef inline Bitboard castling_rooks_of(Board board, color, int side) except? 0xFFFFFFFFFFFFFFFF:
+    """Those towards the h-file for a `side` of 1, the a-file for -1, or both for 0."""
+    cdef int owner = as_color(color)
+    cdef Position room
+    if has_changed(board, OTHER_RIGHTS):
+        return rooks_towards(for_castling(board, &room), owner, side)
+    return rooks_towards(position_of(board), owner, side)
+
+
+cdef inline Bitboard castling_men(const Position* position) noexcept:
+    """The rooks that may castle, and their kings."""
+    cdef Bitboard men = position.castling
+    cdef int color
+    for color in range(2):
+        if position.castling & position.colors[color]:
+            men |= pieces_of(position, KING, color)
+    return men
+
+
+cdef inline Bitboard rooks_towards(const Position* position, int owner, int side) noexcept:
+    cdef Bitboard below = pieces_of(position, KING, owner) - 1
+    cdef Bitboard rooks = position.castling & relative_rank(owner, 0)
+    return rooks & ~below if side > 0 else rooks & below if side < 0 else rooks
+
+
+cdef inline str castling_field(Board board, bint shredder):
+    cdef char text[4]
+    cdef Position room
+    return ascii_string(text, write_castling(text, for_castling(board, &room), shredder))
+
+
+cdef inline int status_flags(Board board) except -1:
+    if has_changed(board, VARIANT | RIGHTS):
+        return status_by_rules(board)
+    return status_of(position_of(board), board.setup.castling_rights)
+
+
+cdef tuple identity_of(board):
+    return board.halfmove_clock, board.fullmove_number, board._transposition_key()
 
 
 cdef bint can_claim_fifty_moves(const Position* position) noexcept:

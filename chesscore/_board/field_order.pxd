@@ -4,7 +4,6 @@
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport Bitboard
 from chesscore._board.baseboard cimport BaseBoard, Layout
-from chesscore._board.history cimport History, Undo
 
 
 cdef inline Layout* layout_of(Position* position) noexcept:
@@ -12,19 +11,13 @@ cdef inline Layout* layout_of(Position* position) noexcept:
     return <Layout*>position
 
 
-cdef inline size_t bytes_to_clear(size_t board_size) noexcept:
-    """A Board ends with `history.first`, which needs no zeros when its memory is reused."""
-    return board_size - sizeof(Undo)
-
-
-cdef inline int check_field_order(BaseBoard board, History* history, size_t board_size) except -1:
+cdef inline int check_field_order(BaseBoard board) except -1:
     cdef Position* position = &board.setup.position
     cdef Layout* layout = layout_of(position)
     if not (
         &layout.pieces[0] == &position.pieces[0]
         and &layout.colors[0] == &position.colors[0] == <Bitboard*>layout + 7
         and sizeof(Layout) == 9 * sizeof(Bitboard)
-        and <char*>&history.first == <char*><void*>board + bytes_to_clear(board_size)
     ):
         raise ImportError("the fields of a board are not in the order that field_order.pxd needs")
     return 0

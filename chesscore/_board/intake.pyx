@@ -1,6 +1,6 @@
 """Taking a position from a caller: a private copy of a board, or a FEN of either kind."""
 
-from chesscore._board.board cimport Board, copy_state, require_standard_rules
+from chesscore._board.board cimport Board, plain_copy, refuse_changed_rules, require_standard_rules
 from chesscore._position cimport settle_as_either
 
 
@@ -9,17 +9,20 @@ def snapshot(board):
 
     Raises ValueError for a board whose class changes the rules.
     """
-    if not isinstance(board, Board):
-        raise TypeError(f"expected a chesscore.Board, not {type(board).__name__}")
-    require_standard_rules(board)
-    cdef Board copy = Board.__new__(Board)
-    copy_state(copy, board, 0)
-    return copy
+    require_standard_rules(as_board(board))
+    return plain_copy(board)
 
 
 def any_snapshot(board):
-    """Like `snapshot`, but a variant's board is copied on its own class."""
-    return board._snapshot() if hasattr(board, "_rules") else snapshot(board)
+    """Like `snapshot`, but a variant's board is copied on the variant's own class."""
+    refuse_changed_rules(as_board(board))
+    return plain_copy(board)
+
+
+cdef Board as_board(board):
+    if not isinstance(board, Board):
+        raise TypeError(f"expected a chesscore.Board, not {type(board).__name__}")
+    return board
 
 
 def board_from_fen(fen, bint chess960=False, kind=Board):

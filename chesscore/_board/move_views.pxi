@@ -24,7 +24,8 @@ cdef enum:
     INLINE_MOVES = 64  # more than nearly any real position has; the rest go on the heap
 
     # Sets of move kinds, one bit for each.
-    ANY_KIND = 0xFF
+    ANY_KIND = 0xFFFF
+    ONLY_DROPS = 0xFF00
     ONLY_EN_PASSANT = 1 << EN_PASSANT
     ONLY_CASTLING = 1 << CASTLING
 
@@ -67,18 +68,19 @@ cdef object iterate(Board board, const MoveCode* moves, int count):
     return iterator
 
 
-cdef int select_moves(
-    Board board, bint legal, Bitboard origins, Bitboard targets, int kinds, MoveCode* moves
-) noexcept:
+cdef inline int keep_kinds(MoveCode* moves, int count, int kinds) noexcept:
     cdef int kept = 0, index
-    for index in range(list_in_order(position_of(board), legal, origins, targets, moves)):
+    for index in range(count):
         moves[kept] = moves[index]
         kept += kinds >> kind_of(moves[index]) & 1
     return kept
 
 
-cdef tuple masks(from_mask, to_mask):
-    return as_bitboard(from_mask), as_bitboard(to_mask)
+cdef int select_moves(
+    Board board, bint legal, Bitboard origins, Bitboard targets, int kinds, MoveCode* moves
+) noexcept:
+    cdef int count = list_in_order(position_of(board), legal, origins, targets, moves)
+    return count if kinds == ANY_KIND else keep_kinds(moves, count, kinds)
 
 
 cdef object some_moves(Board board, bint legal, from_mask, to_mask, int kinds):
@@ -90,6 +92,8 @@ cdef object some_moves(Board board, bint legal, from_mask, to_mask, int kinds):
 cdef object captures(Board board, bint legal, from_mask, to_mask):
     cdef MoveCode moves[2 * MAX_MOVES]
     cdef Bitboard origins = as_bitboard(from_mask), targets = as_bitboard(to_mask)
+    if has_changed(board, OTHER_MOVES):
+        return captures_by_rules(board, legal, origins, targets)
     cdef const Position* position = position_of(board)
     cdef Bitboard victims = targets & position.colors[position.turn ^ 1]
     cdef int count = list_in_order(position, legal, origins, victims, moves)
@@ -138,7 +142,7 @@ cdef class LegalMoveGenerator:
             return has_legal_moves(board)
 
     def __iter__(self):
-        if has_changed(viewed_board(self.viewed), MOVES):
+        if has_changed(viewed_board(self.viewed), OTHER_MOVES):
             return iter(self.viewed.generate_legal_moves())
         cdef MoveCode moves[MAX_MOVES]
         cdef Board board = self.viewed
@@ -167,9 +171,9 @@ cdef inline Board viewed_board(Board board):
 
 
 cdef inline Py_ssize_t count_legal(Board board) except -1:
-    if has_changed(board, MOVES):
-        return board._count_legal_moves()
     with cython.critical_section(board):
+        if has_changed(board, OTHER_MOVES):
+            return count_by_rules(board)
         return count_moves(position_of(board))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from chesscore._board.baseboard import BaseBoard
-from chesscore._board.board import Board, standard_twin
+from chesscore._board.board import Board
 from chesscore._values.geometry import scan_forward, square_distance
 from chesscore._values.move import Move
 from chesscore._values.piece import Piece
@@ -12,6 +12,7 @@ from chesscore._values.piece import Piece
 __all__ = ["_BoardState", "_carry_rippler", "_edges", "_sliding_attacks", "_step_attacks"]
 
 _ALL = (1 << 64) - 1
+_is_into_check = Board.is_into_check  # whatever overrides it later
 _FIELDS = """
     pawns knights bishops rooks queens kings occupied promoted
     turn castling_rights ep_square halfmove_clock fullmove_number
@@ -136,7 +137,7 @@ def _slider_blockers(board: Board, king: int) -> int:
 
 
 def _is_safe(board: Board, king: int, blockers: int, move: Move) -> bool:
-    return not standard_twin(board).is_into_check(move)
+    return not _is_into_check(board, move)
 
 
 def _attacked_for_king(board: Board, path: int, occupied: int) -> bool:
@@ -145,11 +146,6 @@ def _attacked_for_king(board: Board, path: int, occupied: int) -> bool:
 
 def _is_halfmoves(board: Board, n: int) -> bool:
     return board.halfmove_clock >= n and any(board.generate_legal_moves())
-
-
-def _count_legal_moves(board: Board) -> int:
-    """Our own, for a class with other rules."""
-    return len(list(board.generate_legal_moves()))
 
 
 def _attach(owner: type, *methods: Callable[..., object]) -> None:
@@ -161,4 +157,3 @@ _attach(BaseBoard, _attackers_mask, _clear_board, _remove_piece_at, _reset_board
 _attach(BaseBoard, _set_board_fen, _set_piece_at)
 _attach(Board, _algebraic, _algebraic_and_push, _algebraic_without_suffix, _attacked_for_king)
 _attach(Board, _from_chess960, _is_halfmoves, _is_safe, _slider_blockers, _to_chess960)
-_attach(Board, _count_legal_moves)

@@ -15,6 +15,7 @@ from chesscore.pgn._export import StringExporter, export_quickly
 from chesscore.pgn._headers import Headers, Tags
 from chesscore.pgn._nodes import MainlineIterator, Node
 from chesscore.pgn._reader.parser import TreeBuilder
+from chesscore.pgn._stored_castling import keep_castling
 from chesscore.pgn._time_control import TimeControl
 from chesscore.pgn._traversal import visit_annotations, visit_moves, visit_node
 from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, ResultT
@@ -228,6 +229,7 @@ class GameNode(Node):
 
     def __setstate__(self, state: Any) -> None:
         _flattening.fill(self, state)
+        keep_castling(self)
 
     # Pickles name these two, so they must stay.
     @staticmethod

@@ -5,7 +5,9 @@ from types import SimpleNamespace as _SimpleNamespace
 from chesscore import Board
 from chesscore._notation.packing import variant_of as _variant_of
 from chesscore._values.pickling import publish as _publish
-from chesscore.variant._boards import (
+from chesscore.variant._crazyhouse import CrazyhouseBoard
+from chesscore.variant._pocket import CrazyhousePocket
+from chesscore.variant._simple import (
     AntichessBoard,
     AtomicBoard,
     GiveawayBoard,
@@ -14,8 +16,6 @@ from chesscore.variant._boards import (
     RacingKingsBoard,
     SuicideBoard,
 )
-from chesscore.variant._crazyhouse import CrazyhouseBoard
-from chesscore.variant._pocket import CrazyhousePocket
 from chesscore.variant._three_check import ThreeCheckBoard
 
 __all__ = [

@@ -14,7 +14,7 @@ _PACKED_TYPES = range(PAWN, KING)
 class CrazyhouseBoard(Variant):
     """Captured men change sides, and can be dropped. `pockets` has each colour's."""
 
-    _rules = uci_variant = xboard_variant = "crazyhouse"
+    __rules__ = uci_variant = xboard_variant = "crazyhouse"
     aliases = ["Crazyhouse", "Crazy House", "House", "ZH"]
     packed_variants = [1]
     has_drops = True
@@ -70,9 +70,6 @@ class CrazyhouseBoard(Variant):
 
     def is_zeroing(self, move: Move) -> bool:
         return move.drop == PAWN or super().is_zeroing(move)
-
-    def is_irreversible(self, move: Move) -> bool:
-        return self._gives_up_castling(move)
 
     def _transposition_key(self) -> Any:
         return super()._transposition_key(), *self._held()[::-1]

@@ -4,8 +4,8 @@ from libc.string cimport memset
 
 from chesscore._bits cimport KING, PAWN
 from chesscore._machine.cpython cimport publish_as
+from chesscore._rules.table cimport MAX_HELD
 from chesscore._values.arguments cimport as_piece_type
-from chesscore.variant._rules cimport MAX_HELD
 
 cdef str SYMBOLS = " pnbrqk"
 

@@ -19,7 +19,7 @@ class ThreeCheckBoard(Variant):
     end, as in ``+0+0``.
     """
 
-    _rules = uci_variant = xboard_variant = "3check"
+    __rules__ = uci_variant = xboard_variant = "3check"
     aliases = [
         "Three-check",
         "Three check",

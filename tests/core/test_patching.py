@@ -40,6 +40,33 @@ def test_instances_hold_their_class_no_longer_than_they_live():
     assert counts_after_use() == counts_after_use()
 
 
+def test_a_board_can_change_its_class():
+    board = Board()
+    board.__class__ = type("Drawn", (Board,), {"is_variant_draw": lambda self: True})
+    assert board.result() == "1/2-1/2"
+
+
+def test_a_patched_finalizer_runs_for_every_board(monkeypatch):
+    deaths = []
+    gc.collect()
+    monkeypatch.setattr(Board, "__del__", lambda self: deaths.append(1), raising=False)
+    for _ in range(5):
+        Board()
+    assert len(deaths) == 5
+
+
+def test_a_new_board_has_nothing_of_a_dead_one():
+    for adorn in (vars, weakref.ref, lambda b: b.move_stack, lambda b: setattr(b, "note", 1), id):
+        dead = Board(chess960=True)
+        dead.push_san("e4")
+        dead.promoted, dead.kings, kept = 1, 0, adorn(dead)
+        del dead
+        new = Board.__new__(Board)
+        assert (new, new.chess960, new.promoted, new.occupied) == (Board(None), False, 0, 0)
+        assert vars(new) == {} and vars(new) is not kept and not new.move_stack
+        assert weakref.getweakrefcount(new) == 0
+
+
 def test_a_dict_can_be_assigned():
     board = Board()
     board.__dict__ = {"note": 1}

@@ -4,11 +4,12 @@ import random
 from unittest import mock
 
 import chess
+import chess.variant
 import pytest
 from support import KIWIPETE, rounds
 
 import chesscore
-from chesscore import batch, perft, search
+from chesscore import batch, perft, search, variant
 
 QUESTIONS = """
     is_checkmate is_stalemate is_insufficient_material is_fifty_moves is_seventyfive_moves
@@ -44,11 +45,13 @@ def king_of_the_hill(library):
 
 
 def overriding(name, change):
-    def make(library):
-        def method(self, *arguments, **named):
-            return change(self, getattr(library.Board, name)(self, *arguments, **named))
+    def make(library, base=None):
+        base = base or library.Board
 
-        return type("Changed", (library.Board,), {name: method})
+        def method(self, *arguments, **named):
+            return change(self, getattr(base, name)(self, *arguments, **named))
+
+        return type("Changed", (base,), {name: method})
 
     return pytest.param(make, id=name)
 
@@ -73,6 +76,8 @@ SUBCLASSES = [
     *(overriding(name, less_often) for name in ("is_legal", "is_pseudo_legal", "is_check")),
     overriding("is_into_check", now_and_then),
     overriding("is_fivefold_repetition", now_and_then),
+    overriding("is_repetition", now_and_then),
+    overriding("clean_castling_rights", lambda board, rooks: rooks & ~chess.BB_FILE_A),
 ]
 
 
@@ -91,6 +96,8 @@ def answers(library, board):
         repr(board.outcome(claim_draw=True)),
         bool(board.legal_moves),
         board.has_legal_en_passant(),
+        board.castling_xfen(),
+        board.has_queenside_castling_rights(board.turn),
     )
     yield [(str(move), board.san(move), board.lan(move)) for move in board.legal_moves]
     for move in plain.legal_moves:
@@ -100,12 +107,11 @@ def answers(library, board):
         yield attempt(board.parse_san, "N" + move.uci()[2:4]), attempt(board.variation_san, [move])
 
 
-@pytest.mark.parametrize("make", SUBCLASSES)
-def test_hooks_are_honoured_as_in_python_chess(make):
+def compare_games(our_class, their_class, plies):
     rng = random.Random(15)
     for fen in STARTS:
-        ours, theirs = make(chesscore)(fen), make(chess)(fen)
-        for _ in rounds(12):
+        ours, theirs = our_class(fen), their_class(fen)
+        for _ in rounds(plies):
             assert list(answers(chesscore, ours)) == list(answers(chess, theirs)), ours.fen()
             if moves := list(chess.Board(theirs.fen()).legal_moves):
                 move = rng.choice(
@@ -113,6 +119,17 @@ def test_hooks_are_honoured_as_in_python_chess(make):
                 )
                 ours.push(move)
                 theirs.push(move)
+
+
+@pytest.mark.parametrize("make", SUBCLASSES)
+def test_hooks_are_honoured_as_in_python_chess(make):
+    compare_games(make(chesscore), make(chess), 12)
+
+
+@pytest.mark.parametrize("make", SUBCLASSES[1:])
+def test_a_variant_has_the_same_hooks(make):
+    ours = make(chesscore, variant.KingOfTheHillBoard)
+    compare_games(ours, make(chess, chess.variant.KingOfTheHillBoard), 1)
 
 
 def test_the_hill_is_won():
@@ -155,3 +172,27 @@ def test_a_patch_is_seen_for_as_long_as_it_lasts():
         with mock.patch.object(kind, "push") as push:
             board.push_san("e4")
         assert (push.call_count, board.ply(), board.result()) == (1, 0, "*")
+
+
+@pytest.mark.parametrize("kind", [chesscore.Board, variant.AtomicBoard])
+def test_a_patch_on_one_board_is_seen_on_that_board(kind):
+    board, other = kind(), kind()
+    board.note = "no hook"
+    with mock.patch.object(board, "is_checkmate", return_value=True):
+        assert (board.result(), other.result()) == ("0-1", "*")
+    with mock.patch.object(board, "is_variant_end", return_value=True):
+        assert not list(board.legal_moves)
+        with pytest.raises(ValueError, match="through is_variant_end"):
+            perft.count(board, 1)
+    assert (board.result(), perft.count(board, 1)) == ("*", 20)
+
+
+def test_a_patch_on_board_reaches_the_variants():
+    with mock.patch.object(chesscore.Board, "is_stalemate", return_value=True):
+        assert variant.AtomicBoard().is_stalemate()
+
+
+def test_hooks_mix_with_a_variant_in_either_order():
+    hill = king_of_the_hill(chesscore)
+    for bases in (hill, variant.CrazyhouseBoard), (variant.CrazyhouseBoard, hill):
+        assert type("Both", bases, {})("k7/8/8/8/4K3/8/8/8[Qq] b - - 0 1").result() == "1-0"

@@ -315,3 +315,31 @@ def test_standard_tools_refuse_a_variant_by_name():
     ):
         with pytest.raises(ValueError, match="HordeBoard"):
             use()
+
+
+@pytest.mark.parametrize(
+    ("number", "sans", "fen"),
+    [
+        (0, "h3 a6 O-O O-O-O h4", "2kr4/8/p7/8/7P/8/6P1/5RK1 b - - 0 3"),
+        (1, "Ka6 O-O Ka7", "8/k7/8/8/8/8/8/5RK1 w - - 3 3"),
+    ],
+)
+def test_pickles_in_which_a_side_castled_keep_their_rules(number, sans, fen):
+    stored = pickle.loads((SAMPLES / "castled-variants-format-1.pickle").read_bytes())[number]
+    for board, game in (stored, pickle.loads(pickle.dumps(stored))):
+        assert type(board) is (variant.AntichessBoard, variant.RacingKingsBoard)[number]
+        assert (board.fen(), board.san_stack()) == (fen, sans.split())
+        assert board.root().variation_san(board.move_stack) == str(game.mainline_moves())
+        assert game.end().board() == board
+    unplayed = chesscore.pgn.Game(game.headers)
+    assert not pickle.loads(pickle.dumps(unplayed)).board().has_castling_rights(chess.WHITE)
+
+
+def test_a_mixture_of_variants_is_refused():
+    with pytest.raises(TypeError, match="both CrazyhouseBoard and KingOfTheHillBoard"):
+        type("Both", (variant.CrazyhouseBoard, variant.KingOfTheHillBoard), {})
+
+
+@pytest.mark.parametrize("base", [chesscore.Board, variant.KingOfTheHillBoard])
+def test_a_subclass_may_have_an_attribute_called_rules(base):
+    assert chesscore.perft.count(type("Mine", (base,), {"_rules": "house"})(), 2) == 400

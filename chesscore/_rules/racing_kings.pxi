@@ -1,5 +1,5 @@
 # Racing kings: no move may give check, and the first king on the eighth rank wins. If Black's
-# arrives just after White's, it is a draw. Part of _rules.pyx.
+# arrives just after White's, it is a draw. Part of table.pyx.
 
 from chesscore._bitboard cimport (
     MAX_MOVES,

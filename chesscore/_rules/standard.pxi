@@ -1,4 +1,4 @@
-# The rules that a variant keeps unless it says otherwise. Part of _rules.pyx.
+# The rules that a variant keeps unless it says otherwise. Part of table.pyx.
 
 from chesscore._bitboard cimport Position, checkers_of, count_moves, list_in_order, occupancy
 from chesscore._bits cimport (

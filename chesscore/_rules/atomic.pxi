@@ -1,5 +1,5 @@
 # Atomic: a capture blows up the capturer and all pieces but pawns around the square. Blowing up
-# the other king wins. Part of _rules.pyx.
+# the other king wins. Part of table.pyx.
 
 from chesscore._bitboard cimport (
     MAX_MOVES,

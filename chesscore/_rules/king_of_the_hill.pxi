@@ -1,4 +1,4 @@
-# King of the hill: a king that reaches the centre wins. Part of _rules.pyx.
+# King of the hill: a king that reaches the centre wins. Part of table.pyx.
 
 from chesscore._bitboard cimport Position, pieces_of
 from chesscore._bits cimport KING, Bitboard

@@ -1,5 +1,5 @@
 # Suicide, giveaway and antichess: captures are compulsory, and losing everything wins.
-# Part of _rules.pyx.
+# Part of table.pyx.
 #
 # A side can have promoted kings beside the one that may castle, which a Position cannot express.
 # So its `castling` is kept empty, and the Setup's `castling_rights` hold the usable rights.

@@ -3,31 +3,47 @@
 from chesscore._bits cimport KING, PAWN
 from chesscore._machine.intrinsics cimport split_mix
 from chesscore._position cimport castling_key, usable_castling
-from chesscore._values.move cimport share_variant_moves
+from chesscore._status cimport cannot_win
 
-include "_each/standard.pxi"
-include "_each/antichess.pxi"
-include "_each/atomic.pxi"
-include "_each/crazyhouse.pxi"
-include "_each/horde.pxi"
-include "_each/king_of_the_hill.pxi"
-include "_each/racing_kings.pxi"
-include "_each/three_check.pxi"
+include "standard.pxi"
+include "antichess.pxi"
+include "atomic.pxi"
+include "crazyhouse.pxi"
+include "horde.pxi"
+include "king_of_the_hill.pxi"
+include "racing_kings.pxi"
+include "three_check.pxi"
+
+
+cdef bint cannot_mate(const State* state, int color) noexcept nogil:
+    return cannot_win(&state.setup.position, color)
+
 
 cdef list NAMES = """
-    suicide giveaway antichess atomic crazyhouse horde kingofthehill racingkings 3check
+    chess suicide giveaway antichess atomic crazyhouse horde kingofthehill racingkings 3check
 """.split()
-cdef Rules TABLE[9]
+cdef Rules TABLE[10]
 TABLE[:] = [
-    suicide(), giveaway(), antichess(), atomic(), crazyhouse(), horde(), king_of_the_hill(),
-    racing_kings(), three_check(),
+    standard(), suicide(), giveaway(), antichess(), atomic(), crazyhouse(), horde(),
+    king_of_the_hill(), racing_kings(), three_check(),
 ]
-cdef dict NUMBERS = {name: number for number, name in enumerate(NAMES)}
-share_variant_moves()
+TABLE[0].cannot_win = cannot_mate
+cdef dict NUMBERS = {name: place for place, name in enumerate(NAMES)}
+
+cdef Rules WITH_CASTLING[10]
+cdef int number
+for number in range(10):
+    WITH_CASTLING[number] = TABLE[number]
+    WITH_CASTLING[number].has_castling = True
 
 
 cdef const Rules* rules_named(str name) except NULL:
     return &TABLE[<int>NUMBERS[name]]
+
+
+cdef const Rules* with_castling(const Rules* rules) noexcept:
+    """For stored games: python-chess and chesscore 0.1 let a side castle in every variant."""
+    return rules if rules.has_castling else &WITH_CASTLING[rules - &TABLE[0]]
 
 
 cdef void prepare_castling(const Rules* rules, State* state, bint chess960) noexcept nogil:

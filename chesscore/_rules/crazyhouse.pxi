@@ -1,5 +1,5 @@
 # Crazyhouse: a captured man goes to the capturer's pocket, and can be dropped on an empty square.
-# Part of _rules.pyx.
+# Part of table.pyx.
 
 from chesscore._bitboard cimport TABLES, Position, attackers_of, occupancy, piece_on, pieces_of
 from chesscore._bits cimport (

@@ -1,6 +1,6 @@
 """The variants that a standard FEN can describe."""
 
-from chesscore import BB_ALL, BB_RANK_1, BB_RANK_8, Board, Square, SquareSet
+from chesscore import BB_ALL, Square, SquareSet
 from chesscore.variant._base import Variant
 
 # The signatures of Syzygy tables, which python-chess's reader asks a class for.
@@ -11,7 +11,7 @@ _GIVEAWAY_TABLES = ".gtbw", ".gtbz", b"\xbc\x55\xbc\x21", b"\xd6\xf5\x1b\x50"
 class SuicideBoard(Variant):
     """Captures are compulsory, and losing every man wins. In stalemate, the smaller side wins."""
 
-    _rules = uci_variant = xboard_variant = "suicide"
+    __rules__ = uci_variant = xboard_variant = "suicide"
     aliases = ["Suicide", "Suicide chess"]
     packed_variants = [128]
     connected_kings = captures_compulsory = True
@@ -30,30 +30,9 @@ class SuicideBoard(Variant):
     def is_pinned(self, color: bool | int, square: Square) -> bool:
         return False
 
-    def _castling_king(self, color: bool | int) -> int:
-        return self.kings & self.occupied_co[bool(color)] & ~self._effective_promoted()
-
     def king(self, color: bool | int) -> Square | None:
-        king = self._castling_king(color)
+        king = self.kings & self.occupied_co[bool(color)] & ~self._effective_promoted()
         return king.bit_length() - 1 if king.bit_count() == 1 else None
-
-    def _rooks_to_castle(self, color: bool | int) -> int:
-        return self.clean_castling_rights() & (BB_RANK_1 if color else BB_RANK_8)
-
-    def has_castling_rights(self, color: bool | int) -> bool:
-        return bool(self._rooks_to_castle(color))
-
-    def has_kingside_castling_rights(self, color: bool | int) -> bool:
-        return self._rooks_to_castle(color) > self._castling_king(color)
-
-    def has_queenside_castling_rights(self, color: bool | int) -> bool:
-        return bool(self._rooks_to_castle(color) & (self._castling_king(color) - 1))
-
-    def has_chess960_castling_rights(self) -> bool:
-        unpromoted = Board(None)
-        unpromoted.set_piece_map(self.piece_map(mask=~self._effective_promoted()))
-        unpromoted.castling_rights = self.castling_rights
-        return unpromoted.has_chess960_castling_rights()
 
     def _packed_variant_data(self) -> bytes:
         return (self._effective_promoted() if self.clean_castling_rights() else 0).to_bytes(8)
@@ -66,7 +45,7 @@ class SuicideBoard(Variant):
 class GiveawayBoard(SuicideBoard):
     """Like suicide, but stalemate is won by the side that cannot move."""
 
-    _rules = uci_variant = xboard_variant = "giveaway"
+    __rules__ = uci_variant = xboard_variant = "giveaway"
     aliases = ["Giveaway", "Giveaway chess", "Give away", "Give away chess"]
     packed_variants = [129]
     tbw_suffix, tbz_suffix, tbw_magic, tbz_magic = _GIVEAWAY_TABLES
@@ -75,20 +54,10 @@ class GiveawayBoard(SuicideBoard):
     )
 
 
-class _WithoutCastling(Variant):
-    def has_castling_rights(self, color: bool | int) -> bool:
-        return False
-
-    has_kingside_castling_rights = has_queenside_castling_rights = has_castling_rights
-
-    def has_chess960_castling_rights(self) -> bool:
-        return False
-
-
-class AntichessBoard(_WithoutCastling, GiveawayBoard):
+class AntichessBoard(GiveawayBoard):
     """Giveaway without castling, as on Lichess."""
 
-    _rules = uci_variant = "antichess"
+    __rules__ = uci_variant = "antichess"
     aliases = ["Antichess", "Anti chess", "Anti"]
     packed_variants = [6]
     starting_fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1"
@@ -106,7 +75,7 @@ class AntichessBoard(_WithoutCastling, GiveawayBoard):
 class AtomicBoard(Variant):
     """A capture blows up all pieces but pawns around it. Blowing up the other king wins."""
 
-    _rules = uci_variant = xboard_variant = "atomic"
+    __rules__ = uci_variant = xboard_variant = "atomic"
     aliases = ["Atomic", "Atom", "Atomic chess"]
     packed_variants = [7]
     connected_kings = True
@@ -117,15 +86,15 @@ class AtomicBoard(Variant):
 class KingOfTheHillBoard(Variant):
     """A king that reaches one of the four centre squares also wins."""
 
-    _rules = uci_variant = xboard_variant = "kingofthehill"
+    __rules__ = uci_variant = xboard_variant = "kingofthehill"
     aliases = ["King of the Hill", "KOTH", "kingOfTheHill"]
     packed_variants = [4]
 
 
-class RacingKingsBoard(_WithoutCastling):
+class RacingKingsBoard(Variant):
     """No move may give check, and the first king on the eighth rank wins."""
 
-    _rules = uci_variant = xboard_variant = "racingkings"
+    __rules__ = uci_variant = xboard_variant = "racingkings"
     aliases = ["Racing Kings", "Racing", "Race", "racingkings"]
     packed_variants = [9]
     starting_fen = "8/8/8/8/8/8/krbnNBRK/qrbnNBRQ w - - 0 1"
@@ -137,7 +106,7 @@ class RacingKingsBoard(_WithoutCastling):
 class HordeBoard(Variant):
     """Thirty-six pawns must mate before they are all taken."""
 
-    _rules = uci_variant = xboard_variant = "horde"
+    __rules__ = uci_variant = xboard_variant = "horde"
     aliases = ["Horde", "Horde chess"]
     packed_variants = [8]
     starting_fen = "rnbqkbnr/pppppppp/8/1PP2PP1/PPPPPPPP/PPPPPPPP/PPPPPPPP/PPPPPPPP w kq - 0 1"

@@ -1,4 +1,4 @@
-# Three-check: giving a third check wins. Part of _rules.pyx.
+# Three-check: giving a third check wins. Part of table.pyx.
 
 from chesscore._bitboard cimport checkers_of
 from chesscore._bits cimport KING, MoveCode

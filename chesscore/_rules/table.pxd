@@ -1,4 +1,4 @@
-# A variant is a table of functions over a State. Each has a file in _each/.
+# A variant is a table of functions over a State. Each has a file beside this one.
 
 from libc.stdint cimport int16_t, uint64_t
 
@@ -50,6 +50,7 @@ cdef struct Rules:
     int (*status)(const State* state, int standard_status) noexcept nogil
 
 cdef const Rules* rules_named(str name) except NULL
+cdef const Rules* with_castling(const Rules* rules) noexcept
 cdef int list_drops(const State* state, Bitboard targets, MoveCode* moves) noexcept nogil
 cdef Bitboard legal_drop_squares(const State* state) noexcept nogil
 cdef void prepare_castling(const Rules* rules, State* state, bint chess960) noexcept nogil

@@ -1,4 +1,4 @@
-# Horde: a side with no king must mate before it loses all of its men. Part of _rules.pyx.
+# Horde: a side with no king must mate before it loses all of its men. Part of table.pyx.
 #
 # A small horde can only mate a king that its own men hem in, with none of them able to stop the
 # check. `horde_cannot_mate` says which men each horde needs for that.
