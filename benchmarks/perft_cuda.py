@@ -40,7 +40,7 @@ def plain_table(program: str, rounds: int) -> str:
     rows, ratios = [], []
     for case, depth in zip(perft.read_suite(), DEPTHS, strict=False):
         totals: set[float] = set()
-        trials = [
+        trials: list[harness.Trial] = [
             harness.timed(functools.partial(perft.count, case.board(), depth, device="cuda")),
             functools.partial(peer, program, case.board(), depth, "-nott"),
         ]
