@@ -1,5 +1,6 @@
 """Perft by kind of move, as in the published tables."""
 
+import contextlib
 import functools
 from dataclasses import dataclass
 
@@ -31,17 +32,9 @@ class Stats:
 
 
 def _work(tally: Tally, boards: list[Board]) -> None:
-    while True:
-        try:
-            board = boards.pop()
-        except IndexError:
-            return
-        tally.add(board)
-
-
-def _stop(tallies: list[Tally]) -> None:
-    for tally in tallies:
-        tally.stop()
+    with contextlib.suppress(IndexError):  # the other threads have taken the rest
+        while True:
+            tally.add(boards.pop())
 
 
 def stats(board: Board, depth: int, *, threads: int = 1) -> list[Stats]:
@@ -53,7 +46,7 @@ def stats(board: Board, depth: int, *, threads: int = 1) -> list[Stats]:
     if depth > 1:
         boards, tallies = list(children(board).values()), [Tally(depth - 1) for _ in range(threads)]
         jobs = [functools.partial(_work, tally, boards) for tally in tallies]
-        run_together(jobs, functools.partial(_stop, tallies))
+        run_together(jobs, lambda: list(map(Tally.stop, tallies)))
         for parts in zip(*(tally.totals() for tally in tallies), strict=True):
             rows.append({name: sum(part[name] for part in parts) for name in parts[0]})
     return [Stats(ply, **row) for ply, row in enumerate(rows, 1)]

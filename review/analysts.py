@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 from collections.abc import Iterator
+from typing import Any
 
 from chesscore import Board
 from chesscore._explain.positions import playable_copy
@@ -21,24 +22,15 @@ class OtherEngine:
     def clear(self) -> None:
         self._game = object()
 
-    def search(
-        self,
-        board: Board,
-        *,
-        depth: int | None = None,
-        nodes: int | None = None,
-        time: float | None = None,
-        mate: int | None = None,
-    ) -> Result:
+    def search(self, board: Board, **limits: Any) -> Result:
         """Raises ValueError for a position that it cannot search, and OSError if it fails."""
-        Limits(depth, nodes, time, mate)
+        Limits(**limits)
         if not playable_copy(board).legal_moves:
             return unsearched(board)
         if board.chess960 and "UCI_Chess960" not in self._engine.options:
             raise ValueError(f"{self.name} does not support Chess960")
-        limit = Limit(time=time, depth=depth, nodes=nodes, mate=mate)
         try:
-            best = self._engine.play(board, limit, game=self._game, info=INFO_ALL)
+            best = self._engine.play(board, Limit(**limits), game=self._game, info=INFO_ALL)
         except (EngineError, TimeoutError) as error:
             raise OSError(f"{self.name} failed in {board.fen()}: {error or 'it hung'}") from None
         if not best.move:

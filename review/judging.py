@@ -23,15 +23,8 @@ class Analyst(Protocol):
 
     def clear(self) -> None: ...
 
-    def search(
-        self,
-        board: Board,
-        *,
-        depth: int | None = None,
-        nodes: int | None = None,
-        time: float | None = None,
-        mate: int | None = None,
-    ) -> Result: ...
+    @property
+    def search(self) -> Callable[..., Result]: ...
 
 
 def expected_points(score: PovScore, color: Color) -> float:

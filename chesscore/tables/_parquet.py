@@ -151,7 +151,7 @@ def write_parquet(
     unless a file has changed; with `overwrite` it starts again.
     `scheduler` spreads the files over a Dask cluster. `progress` is told bytes read, of how many.
     """
-    names = list(map(os.fspath, as_paths(files)))
+    names = [os.fspath(file) for file in as_paths(files)]
     if not isinstance(where, str | list | tuple):
         raise TypeError(f"to be resumed, where must be given as text, not {where!r:.100}")
     if scheduler and (unique or threads != 1 or not all(map(size_of, names))):

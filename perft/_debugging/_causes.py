@@ -33,11 +33,8 @@ def _judge(board: Board, move: Move) -> Verdict:
 
 
 def _explain(board: Board, move: Move) -> str:
-    return (
-        explain_move(board, move)
-        if type(board) is Board
-        else f"{move} {_judge(board, move).clause}"
-    )
+    is_standard = type(board) is Board
+    return explain_move(board, move) if is_standard else f"{move} {_judge(board, move).clause}"
 
 
 def wrong_moves(board: Board, listed: Divide) -> list[WrongMove]:

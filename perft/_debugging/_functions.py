@@ -1,6 +1,7 @@
 """A Python function as a subject. It runs in another process, so that it can be stopped."""
 
 import contextlib
+import importlib
 import inspect
 import itertools
 import os
@@ -106,7 +107,7 @@ def _send(message: object, pipe: Any) -> None:
 
 
 def _packed(function: Callable[..., Any] | str, name: str) -> bytes:
-    import cloudpickle  # unlike pickle, it takes closures and a notebook's functions
+    cloudpickle = importlib.import_module("cloudpickle")  # it takes closures, unlike pickle
 
     try:
         return bytes(cloudpickle.dumps(function))
