@@ -31,22 +31,18 @@ class BaseVisitor(abc.ABC, Generic[ResultT]):
 
     def begin_game(self) -> SkipType | None:
         """A game starts."""
-        return None
 
     def begin_headers(self) -> MutableMapping[str, str] | None:
         """The tags start. Return the Headers that you will fill, if you keep any."""
-        return None
 
     def visit_header(self, tagname: str, tagvalue: str) -> None:
         """One tag."""
 
     def end_headers(self) -> SkipType | None:
         """The tags are over; `SKIP` passes over the moves."""
-        return None
 
     def begin_parse_san(self, board: Board, san: str) -> SkipType | None:
         """A move is about to be parsed."""
-        return None
 
     def parse_san(self, board: Board, san: str) -> Move:
         """Override it, as in python-chess 1.11, to read moves your own way or raise ValueError."""
@@ -66,7 +62,6 @@ class BaseVisitor(abc.ABC, Generic[ResultT]):
 
     def begin_variation(self) -> SkipType | None:
         """An alternative to the last move starts."""
-        return None
 
     def end_variation(self) -> None:
         """It ends, even if it was skipped."""
