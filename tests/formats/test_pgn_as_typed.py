@@ -70,6 +70,34 @@ def test_moves(text):
     assert summary(text) == ["e4 d5 exd5 Nf6 Bb5+ c6 *"]
 
 
+@pytest.mark.parametrize(
+    ("symbols", "nag"),
+    [
+        ("□", 7),
+        ("=", 10),
+        ("∞ ~", 13),
+        ("⩲ += +/=", 14),
+        ("⩱ =+ =/+", 15),
+        ("± +/-", 16),
+        ("∓ -/+", 17),
+        ("+- +\u2212", 18),
+        ("-+", 19),
+        ("N TN", 146),
+        ("+ # (=) =∞ =/∞ ∞= → ⌓ D", None),
+    ],
+)
+def test_a_symbol_after_a_move_is_its_nag(symbols, nag):
+    for symbol in symbols.split():
+        [game] = read(f"1. e4 {symbol} e5 *")
+        assert not game.errors
+        assert [node.nags for node in game.mainline()] == [{nag} - {None}, set()], symbol
+
+
+def test_a_symbol_away_from_a_move_is_no_nag_and_starts_no_game():
+    games = read("+-\n\n1. e4 (± 1. d4) 1-0 +-\n\n= Round two =\n\n1. d4 *")
+    assert [("$" in str(game), game.errors) for game in games] == [(False, [])] * 2
+
+
 @pytest.mark.parametrize("mark", ["ep", "e.p.", " e.p.", " e. p.", " ep", "e.p.+", " (ep)"])
 def test_en_passant(mark):
     assert summary(f"1. d4 h6 2. d5 c5 3. dxc6{mark} Nxc6 *") == ["d4 h6 d5 c5 dxc6 Nxc6 *"]

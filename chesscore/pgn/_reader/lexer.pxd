@@ -24,6 +24,7 @@ cdef enum Kind:
     WORD  # it has to be a move
     NOVELTY  # a lone N, which could also be a knight parted from its square
     NAG
+    SYMBOL  # such as +-, with its NAG as the value
     OPEN
     CLOSE
     RESULT
@@ -45,6 +46,7 @@ cdef struct Lexer:
     const char* at
     const char* end
     int due_number  # it needs no token of its own before a word; 0 for none
+    bint gives_symbols  # or else they are filler, as they are between games
     # About the last token.
     Text text
     int value  # a NUMBER's, a NAG's, or a Result
@@ -94,7 +96,7 @@ cdef bint find_game(Framer* framer, Text text, bint is_last) noexcept nogil
 
 cdef inline void begin_lexing(Lexer* lexer, Text text) noexcept nogil:
     lexer.begin = lexer.at = text.start
-    lexer.end, lexer.due_number = text.end, 0
+    lexer.end, lexer.due_number, lexer.gives_symbols = text.end, 0, False
 
 
 cdef inline Py_ssize_t length_of(Text text) noexcept nogil:

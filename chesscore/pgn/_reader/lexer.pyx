@@ -19,6 +19,13 @@ cdef enum:
     LONGEST_NUMBER = 9  # digits
     LONGEST_GLYPH = 3
     SHORTEST_RULE = 3
+    SYMBOL_COUNT = 18
+
+cdef const char* SYMBOLS[SYMBOL_COUNT]
+cdef uint8_t SYMBOL_NAGS[SYMBOL_COUNT]
+cdef list SPELLINGS = "□ = ∞ ~ ⩲ += +/= ⩱ =+ =/+ ± +/- ∓ -/+ +- -+ N TN".encode().split()
+SYMBOLS = SPELLINGS
+SYMBOL_NAGS = [7, 10, 13, 13, 14, 14, 14, 15, 15, 15, 16, 16, 17, 17, 18, 19, 146, 146]
 
 
 cdef Kind read_comment(Lexer* lexer) noexcept nogil:
@@ -39,6 +46,18 @@ cdef Kind read_comment(Lexer* lexer) noexcept nogil:
 cdef inline Kind give(Lexer* lexer, Kind kind, const char* end) noexcept nogil:
     lexer.text.end = lexer.at = end
     return kind
+
+
+cdef Kind give_symbol(Lexer* lexer, Text symbol, const char* end) noexcept nogil:
+    """Returns END for one that has no NAG, or is only a part of one such as =∞."""
+    cdef char before = lexer.at[-1] if lexer.at > lexer.begin else c" "
+    cdef int index
+    lexer.value = 0
+    if lexer.gives_symbols and before not in b"=/" and peek(end, lexer.end) != GLYPH:
+        for index in range(SYMBOL_COUNT):
+            if equals(symbol, SYMBOLS[index]):
+                lexer.value = SYMBOL_NAGS[index]
+    return give(lexer, SYMBOL if lexer.value else END, end)
 
 
 cdef int take_score(const char** at, const char* end) noexcept nogil:
@@ -124,7 +143,7 @@ cdef Kind sort_word(Lexer* lexer, const char* end) noexcept nogil:
     cdef Text word = Text(&letters[0], &letters[length])
     if marks == length and 0 < length <= LONGEST_GLYPH:
         if not (equals(word, b"--") or equals(word, b"---")):
-            return give(lexer, END, end)
+            return give_symbol(lexer, word, end)
         at = start  # either is the null move, whose word is two dashes
         for _ in range(2):
             at = after_blanks(at, end)
@@ -132,8 +151,9 @@ cdef Kind sort_word(Lexer* lexer, const char* end) noexcept nogil:
         lexer.text.end, lexer.at = at, end
         return WORD
     if is_named(word, b"ep") or equals(word, b"TN") or equals(word, b"D"):
-        return give(lexer, END, end)
+        return give_symbol(lexer, word, end)
     if equals(word, b"N"):
+        give_symbol(lexer, word, end)
         return give(lexer, NOVELTY, end)
     # A result or "e.p." may be joined to the move.
     at = max(start + 2, end - MAX_MOVE_LENGTH) if end - start > 2 else end
@@ -224,8 +244,11 @@ cdef Kind read_sign(Lexer* lexer) noexcept nogil:
     cdef const char* end = lexer.end
     cdef const char* beyond
     cdef char first = take(&at, end)
-    if is_blank(first) or first in b".," or first == GLYPH:
+    if is_blank(first) or first in b".,":
         return give(lexer, END, at)
+    if first == GLYPH:
+        at += at < end and at[0] in b"=/"
+        return give_symbol(lexer, Text(lexer.at, at), at)
     if first == c"(" or first == c")":
         return give(lexer, OPEN if first == c"(" else CLOSE, at)
     if first == c";" or first == c"%" and starts_line(lexer.begin, lexer.at):

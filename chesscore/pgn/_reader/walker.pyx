@@ -30,6 +30,7 @@ from chesscore.pgn._reader.lexer cimport (
     OPEN,
     OPEN_COMMENT,
     RESULT,
+    SYMBOL,
     TAG,
     UNDECIDED,
     WHITE_WINS,
@@ -80,6 +81,7 @@ cdef void begin_moves(Walker* walker, const Position* start, bint chess960) noex
     walker.first_number, walker.last_number, walker.lower_case = start.fullmove_number, -1, -1
     walker.after_novelty = walker.after_result = walker.ignores_numbers = walker.is_variant = False
     walker.result, walker.fault, walker.next_fault = NO_RESULT, NO_FAULT, NO_FAULT
+    walker.lexer.gives_symbols = True
 
 
 cdef void release_walker(Walker* walker) noexcept nogil:
@@ -114,6 +116,7 @@ cdef inline Fault check_number(Walker* walker) noexcept nogil:
 cdef bint is_forfeit(const Walker* walker) noexcept nogil:
     """Whether the word is the result 0-0, and not castling."""
     cdef Lexer rest = walker.lexer
+    rest.gives_symbols = False
     if walker.depth or walker.last_number >= 0 or result_in(rest.text) != DOUBLE_FORFEIT:
         return False
     if walker.heading.result != DOUBLE_FORFEIT:
@@ -215,8 +218,10 @@ cdef Kind take_other(Walker* walker, Kind kind) noexcept nogil:
         line.stray_brackets -= 1
         if line.has_move:
             return fail(walker, NOTHING_TO_VARY, True)
-    elif kind == NOVELTY:
-        walker.after_novelty = True
+    elif kind == NOVELTY or kind == SYMBOL:
+        walker.after_novelty |= kind == NOVELTY
+        if line.has_move and walker.lexer.value and not walker.after_result:
+            return NAG
     elif (kind == TAG or kind == BROKEN_TAG) and walker.lexer.at > walker.moves_begin:
         return fail(walker, STRAY_TAG, False)
     elif kind == NAG:
