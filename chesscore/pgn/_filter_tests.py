@@ -1,6 +1,7 @@
 """The tests that a filter is made of. Each value is checked against the type of its tag."""
 
 import enum
+import itertools
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -13,11 +14,16 @@ from chesscore.pgn._tag_types import PERIOD_PARTS, scale_of
 
 MAX_TESTS = 1000
 _LONG_LIST = 100  # more values than this are looked up as texts, and not tested one by one
+_MOST_MINUTES = 120  # a longer time control is not taken for one in minutes
 _EITHER_COLOUR = {"player": "", "elo": "Elo", "title": "Title"}
 _KNOWN_TAGS = "WhiteElo BlackElo ECO Opening TimeControl Termination UTCDate UTCTime PlyCount"
 _SPELLINGS = USUAL_NAMES | {tag.lower(): tag for tag in _KNOWN_TAGS.split()} | {"year": "Date"}
 _OTHER_COLUMNS = """game moves final_fen error ply uci san piece captured check clock eval mate nags
     comment fen key""".split()
+_LIKELY_MEANT = _SPELLINGS | {name: name for name in [*_EITHER_COLOUR, "year", "plies"]}
+_LIKELY_MEANT |= {"rating": "elo", "name": "player"} | dict.fromkeys(
+    ["length", "moves", "ply", "halfmoves"], "plies"
+)
 _EXAMPLES = {
     "date": "a date like 2020.05.31, 2020.05 or 2020",
     "eco": "a code like B20, B2 or B",
@@ -36,6 +42,7 @@ class Check(enum.IntEnum):
     ONE_OF = enum.auto()
     CONTAINS = enum.auto()
     WITHIN = enum.auto()
+    USUAL_CHESS = enum.auto()
     RESULT = enum.auto()
     PLIES = enum.auto()
     PATTERN = enum.auto()
@@ -55,8 +62,10 @@ class Test(NamedTuple):
     board: Board | None = None
     squares: int = BB_ALL  # those of the board that must match
     fields: int = 1  # how many of its FEN's must
+    note: str = ""  # what to say if no game passes any test that has this note
 
 
+_OF_TEXT = (Check.EQUALS, Check.ONE_OF, Check.CONTAINS)
 Steps: TypeAlias = list[Test]
 Wanted: TypeAlias = str | int | Collection[str | int]
 
@@ -68,6 +77,35 @@ def joined(parts: Iterable[Steps], join: Check) -> Steps:
         if len(steps) > 3 * MAX_TESTS or sum(test.check > Check.NOT for test in steps) > MAX_TESTS:
             raise ValueError(f"a filter can have at most {MAX_TESTS} tests")
     return steps
+
+
+def advice_on(tag: str) -> str:
+    """For a tag that no game has."""
+    if meant := _LIKELY_MEANT.get(tag.lower()):
+        return "" if meant == tag else f"; did you mean {meant}?"
+    return "; check its spelling and letter case"
+
+
+def _noted(steps: Steps, name: str, sign: str, text: str) -> Steps:
+    """A test of text that no game passes may well be a slip, whatever surrounds it."""
+    note = f"no game has {name}{sign}{text:.100}"
+    first, periods = steps[0], read_periods(text)
+    if first.tag == "TimeControl" and sign == "=" and periods:
+        _, minutes, increment, _ = periods[0]
+        if minutes <= _MOST_MINUTES:
+            seconds = f"{60 * minutes:g}+{increment:g}"
+            note += f"; it is in seconds, so for {minutes:g} min, write {seconds}"
+    else:
+        note += (
+            f"; the filter compares {name} as text, in which letter case counts: "
+            "= needs the whole of it, and ~ finds a part"
+        )
+    return [test._replace(note=note) if test.check in _OF_TEXT else test for test in steps]
+
+
+def _refuse_month(name: str, text: str) -> None:
+    if name == "year" and re.search(r"\d{4}[-./]\d\d?(?!\d)", text):
+        raise ValueError("a year has no month; write year=2008..2010, or Date=2008.10 for a month")
 
 
 def _encoded(text: str) -> bytes:
@@ -128,6 +166,8 @@ def _equal(test: Test, text: str, is_quoted: bool) -> Test:
             return Test(Check.RESULT, text=result.encode())
         if not is_quoted and text not in ("", "?"):
             raise ValueError(f"{text!r:.100} is not a result: 1-0, 0-1, 1/2-1/2, * or 0-0")
+    if test.tag == "Variant" and text.lower() == "standard":  # most such games have no tag
+        return Test(Check.USUAL_CHESS, test.tag)
     if test.scale == "control" and read_periods(text):
         return _same_control(text)
     if not (is_quoted and test.scale == "text") and (found := _range(test.scale, text)):
@@ -214,7 +254,9 @@ def compared(name: str, sign: str, text: str, is_quoted: bool = False) -> Steps:
         if sign != "=" or not text.strip():
             raise ValueError(f"{name} is followed by = and what to look for")
         return [_BOARD_TESTS[name](text)]
-    return joined(([_compare(one, sign, text, is_quoted)] for one in _subjects(name)), Check.EITHER)
+    _refuse_month(name, text)
+    tests = ([_compare(one, sign, text, is_quoted)] for one in _subjects(name))
+    return _noted(joined(tests, Check.EITHER), name, sign, text)
 
 
 def _one_of(test: Test, values: Collection[object]) -> Steps:
@@ -224,7 +266,7 @@ def _one_of(test: Test, values: Collection[object]) -> Steps:
             low, high = 10_000 * low, 10_000 * high + 1231
         return [_within(test, low, high)]
     texts = list(map(str, values))
-    is_typed = test.scale != "text" or test.tag == "Result"
+    is_typed = test.scale != "text" or test.tag in ("Result", "Variant")
     if is_typed and texts and (len(texts) <= _LONG_LIST or not test.tag):
         return joined(([_equal(test, text, is_quoted=True)] for text in texts), Check.EITHER)
     return [Test(Check.ONE_OF, test.tag or "PlyCount", texts=_all_encoded(texts))]
@@ -251,9 +293,17 @@ def from_mapping(where: Mapping[str, Wanted]) -> Steps:
     for name, wanted in where.items():
         values = _values(name, wanted)
         try:
-            parts.append(
-                joined([_one_of(one, values) for one in _subjects(str(name))], Check.EITHER)
-            )
+            _refuse_month(name, str(values))
+            steps = joined([_one_of(one, values) for one in _subjects(str(name))], Check.EITHER)
         except ValueError as error:
             raise ValueError(f"bad filter where[{name!r}]: {error}") from None
+        steps = _noted(steps, name, "=", " or ".join(map(str, itertools.islice(values, 9))))
+        match wanted:
+            case tuple((int(low), int(high))) if low + 1 < high:  # no game passes an EITHER itself
+                note = (
+                    f"where[{name!r}] means just those two values; write range({low}, {high + 1}) "
+                    "for all from one to the other, or a list for the two"
+                )
+                steps[-1] = steps[-1]._replace(note=note)
+        parts.append(steps)
     return joined(parts, Check.BOTH)

@@ -1,11 +1,12 @@
 """Choosing games by their tags and positions, and leaving out duplicates."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from chesscore._io.files import NOTES
 from chesscore._machine.threads import Spread
-from chesscore.pgn._filter_tests import Check, Wanted, from_mapping
+from chesscore.pgn._filter_tests import Check, Wanted, advice_on, from_mapping
 from chesscore.pgn._filter_text import parse_filters
 from chesscore.pgn._headers import Headers, trusted_headers
 from chesscore.pgn._reader.parser import read_tags
@@ -14,13 +15,13 @@ from chesscore.pgn._sieve import SeenGames, Sieve, fingerprints
 
 Filter: TypeAlias = str | Sequence[str] | Callable[[Headers], object] | Mapping[str, Wanted] | None
 Chosen: TypeAlias = tuple[Block, Sequence[int]]  # with the indices of some of its games
-_TEXT_CHECKS = (Check.EQUALS, Check.ONE_OF, Check.CONTAINS)
+_MOST_NOTES = 10
 
 
 def note_missing_tags(tags: Iterable[str]) -> None:
     """A tag that no game had is probably misspelt."""
     for tag in sorted(tags):
-        NOTES.warning("no game has a %s tag; names of tags are case-sensitive", tag)
+        NOTES.warning("no game has a %s tag; check its spelling and letter case", tag)
 
 
 class Selection:
@@ -38,10 +39,10 @@ class Selection:
         else:
             raise TypeError(f"where must be text, a dict of tags or a function, not {where!r}")
         self._sieve = Sieve(steps) if steps else None
-        self._unseen = set(self._sieve.tags if self._sieve else [])
-        self._as_text = sorted({test.tag for test in steps if test.check in _TEXT_CHECKS})
+        self._unseen = {test.tag for test in steps if test.tag and test.check != Check.USUAL_CHESS}
+        self._steps = steps
         self._seen_games = SeenGames() if unique else None
-        self._games = self._passed = self.duplicates = 0
+        self._games = self.duplicates = 0
 
     def _by_function(self, block: Block) -> Chosen:
         """On the caller's thread."""
@@ -66,7 +67,6 @@ class Selection:
             return
         for block, chosen, tags, prints in spread(self._natively, candidates):
             self._unseen -= tags
-            self._passed += len(chosen)
             new = self._seen_games.first_sightings(prints, chosen) if self._seen_games else chosen
             self.duplicates += len(chosen) - len(new)
             yield block, new
@@ -75,12 +75,12 @@ class Selection:
         """Notes whatever may have kept the filter from finding what was meant."""
         if not (self._sieve and self._games):
             return
-        note_missing_tags(self._unseen)
+        for tag in sorted(self._unseen):
+            NOTES.warning("no game has a %s tag%s", tag, advice_on(tag))
         for doubt in self._sieve.doubts.values():
             NOTES.warning("%s; other games may have the same fault", doubt)
-        if self._as_text and not (self._passed or self._unseen or self._sieve.doubts):
-            NOTES.warning(
-                "no game passes the filter; it compares %s as text, in which letter case counts: "
-                "= needs the whole of it, and ~ finds a part",
-                " and ".join(self._as_text),
-            )
+        explained = self._unseen | self._sieve.doubts.keys()
+        notes = dict.fromkeys(test.note for test in self._steps if test.tag not in explained)
+        met = {test.note for test in itertools.compress(self._steps, self._sieve.matches)}
+        for note in [note for note in notes if note and note not in met][:_MOST_NOTES]:
+            NOTES.warning("%s", note)

@@ -9,9 +9,19 @@ from chesscore._bitboard cimport Position, occupancy, pieces_of
 from chesscore._bits cimport KING, PAWN, Bitboard, popcount
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
-from chesscore.pgn._reader.lexer cimport END, OPEN, WORD, Kind, Result, Text, length_of, text_of
+from chesscore.pgn._reader.lexer cimport (
+    END,
+    OPEN,
+    WORD,
+    Kind,
+    Result,
+    Text,
+    is_named,
+    length_of,
+    text_of,
+)
 from chesscore.pgn._reader.splitting cimport Block
-from chesscore.pgn._reader.start cimport Start, read_start
+from chesscore.pgn._reader.start cimport STANDARD, Start, read_start, variant_kind
 from chesscore.pgn._reader.tag_values cimport (
     KNOWN,
     UNREADABLE,
@@ -56,6 +66,7 @@ cdef enum Check:
     ONE_OF
     CONTAINS
     WITHIN
+    USUAL_CHESS
     RESULT  # from here on they need the moves
     PLIES
     PATTERN  # this and the next look at the board
@@ -132,11 +143,13 @@ cdef inline bint board_passes(const Test* test, const Position* position) noexce
 cdef class Sieve:
     """Any number of threads can use one.
 
-    `doubts` has a message for each name whose value could not be read in some game.
+    `doubts` has a message for each name whose value could not be read in some game, and
+    `matches` a byte for each step, which is set if it tests a tag and some game has passed it.
     """
 
     cdef readonly list tags
     cdef readonly dict doubts
+    cdef readonly bytearray matches
     cdef tuple steps  # the tests as they were given, which own the texts
     cdef Test* tests
     cdef int count
@@ -148,6 +161,7 @@ cdef class Sieve:
         cdef Test* native
         cdef int answers = 0
         self.steps, self.doubts, self.fewest_men = tuple(tests), {}, 64
+        self.matches = bytearray(len(self.steps))
         self.tags = list(dict.fromkeys([test.tag for test in self.steps if test.tag]))
         self.tests = <Test*>PyMem_RawCalloc(MAX_STEPS, sizeof(Test))
         if not self.tests:
@@ -221,6 +235,8 @@ cdef class Sieve:
                     shown = text.start[:min(length_of(text), 99)].decode(errors="replace")
                     self.doubt(block, index, tag, f"the filter cannot read {shown!r} as a {tag}")
             return reading == KNOWN and test.range.low <= value.low <= value.high <= test.range.high
+        if test.check == USUAL_CHESS:  # Lichess tells games from a set-up position apart
+            return variant_kind(text) == STANDARD and not is_named(text, b"From Position")
         if not is_ascii(text):
             with gil:
                 self.check_encoding(block, index, step, text)
@@ -285,7 +301,7 @@ cdef class Sieve:
         return 0
 
     cdef bint passes(
-        self, Walker* walker, Block block, Py_ssize_t index, TagReader reader
+        self, Walker* walker, Block block, Py_ssize_t index, TagReader reader, char* matches
     ) except -1 nogil:
         cdef uint8_t passed[MAX_STEPS]
         cdef const Test* test
@@ -297,6 +313,7 @@ cdef class Sieve:
             if NOT < test.check < RESULT:
                 value = reader.tags[test.tag].value
                 passed[step] = YES * self.tag_passes(block, index, step, value)
+                matches[step] |= passed[step]
         if self.verdict(passed) == MAYBE:
             self.ask_moves(walker, block, index, passed)
         if self.verdict(passed) == MAYBE:
@@ -309,14 +326,19 @@ cdef class Sieve:
         """The indices of the games that pass, and which of the tags the block has."""
         cdef TagReader reader = TagReader(self.tags)
         cdef bytearray verdicts = bytearray(block.count)
+        cdef bytearray matches = bytearray(self.count)
         cdef char* out = verdicts
+        cdef char* matched = matches
         cdef Py_ssize_t index
         cdef Walker walker
         memset(&walker, 0, sizeof(walker))
         try:
             with nogil:
                 for index in range(block.count):
-                    out[index] = self.passes(&walker, block, index, reader)
+                    out[index] = self.passes(&walker, block, index, reader, matched)
         finally:
             release_walker(&walker)
+        for index in range(self.count):
+            if matched[index]:
+                self.matches[index] = True
         return [index for index in range(block.count) if out[index]], reader.seen()

@@ -42,6 +42,9 @@ def found(where, text=GAMES, **options):
         ("White=Cy OR White~o and ECO=C00", "12"),
         (["White=Cy or White~o", "ECO=C00"], "1"),
         ("player=Anna", "01"),
+        ("year=2019-2020", "01"),
+        ("Variant=Standard", "012"),
+        ("variant!=standard", "3"),
         ("player!=Anna", "23"),
         ("elo>2100", "0"),
         ("elo=2000..2199", "1"),
@@ -139,6 +142,9 @@ def test_filters(where, expected):
         ("TimeControl>180+2", "number of seconds"),
         ("TimeControl.delay>0", "only TimeControl has parts"),
         ("moves>20", "use plies"),
+        ("year=2008-10", "a year has no month"),
+        ("year>=2008.10", "a year has no month"),
+        ("year=2008..2010.5", "a year has no month"),
         ("plies=?", "not a number"),
         ("plies~2", "does not apply"),
         ("White=Tal, Black=Keres", "not one value"),
@@ -171,13 +177,46 @@ def test_a_misspelt_tag_is_pointed_out(caplog):
         ({"WhiteElo": ">2000"}, "compares WhiteElo as text"),
         ("Site>5", "game 1, line 2: the filter cannot read 'Here (or there)'"),
         ("plies>100", "game 4, line 14: a variant"),
+        ("TimeControl=3+2", "in seconds, so for 3 min, write 180+2"),
+        ({"WhiteElo": (1800, 2000)}, "write range(1800, 2001)"),
+        ("Elo>2000", "did you mean elo?"),
+        ("rating>2000", "did you mean elo?"),
+        ("length>40", "did you mean plies?"),
     ],
 )
 def test_finding_nothing_for_a_doubtful_reason_is_pointed_out(where, note, caplog):
     assert found(where) == "" and note in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("where", "expected", "note"),
+    [
+        ("White!=anna", "0123", "no game has White=anna"),
+        ("not player~ann", "0123", "no game has player~ann"),
+        ("TimeControl!=3+0", "0123", "write 180+0"),
+        ("TimeControl=5+0 or TimeControl=180+0", "0", "write 300+0"),
+        ({"WhiteElo": (2500, 2700)}, "0", "just those two values"),
+    ],
+)
+def test_one_test_that_matches_nothing_is_pointed_out(where, expected, note, caplog):
+    assert found(where) == expected
+    assert [note in message for message in caplog.messages] == [True]
+
+
+def test_a_year_in_a_dict_has_no_month():
+    with pytest.raises(ValueError, match="a year has no month"):
+        found({"year": ["2008-10"]})
+
+
+def test_standard_chess_has_many_names_or_none(caplog):
+    assert found({"Variant": "Standard"}, '[Event "0"] *') == "0" and not caplog.text
+    names = enumerate(["Standard", "Regular", "From Position", "Chess960"])
+    text = "".join(f'[Event "{number}"] [Variant "{name}"] *\n\n' for number, name in names)
+    assert found("Variant=Standard", text) == "01"
+
+
 def test_a_sound_filter_makes_no_note(caplog):
+    assert (found("player=Cy"), found("White=Bo and Black=Bo")) == ("2", "")
     assert (found("WhiteElo>2800"), found("White=Bo"), caplog.text) == ("", "1", "")
 
 

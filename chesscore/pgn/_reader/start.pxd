@@ -13,5 +13,6 @@ cdef struct Start:
     bint chess960
     FenFault fault
 
+cdef VariantKind variant_kind(Text name) noexcept nogil
 # A tag that the game lacks starts at NULL. Returns False if the game cannot be set up.
 cdef bint read_start(Text variant, Text fen, Start* start) noexcept nogil
