@@ -26,9 +26,10 @@ from chesscore.engine import (
     SimpleEngine,
 )
 from chesscore.search._door import Limits, Request, fingerprint, resolve
+from chesscore.search._players.book import Book
 from chesscore.search._players.players import Player, ask, player
 from chesscore.search._uci.bots import TAKES_NO_TURN, failure_text
-from chesscore.search._uci.options import Option
+from chesscore.search._uci.options import AUTHOR, Option
 from chesscore.search.matches._inputs import fingerprint_of
 from chesscore.search.matches._sides import Side
 
@@ -139,6 +140,19 @@ def _last_words(errors: IO[bytes]) -> str:
     return f"; it last said {said[-1][:200]!r}" if said else ""
 
 
+def _check_files(engine: SimpleEngine, options: Mapping[str, Any]) -> None:
+    """UCI gives an engine no way to refuse an option, so the files for ours are tried here."""
+    given = {name.lower(): str(value) for name, value in options.items()}
+    own_book = engine.options.get("OwnBook")
+    if given.get("bookfile") and own_book and not own_book.default and "ownbook" not in given:
+        raise ValueError("its BookFile is not used without OwnBook=true")
+    if engine.id.get("author") == AUTHOR:
+        if given.get("bookfile"):
+            Book(given["bookfile"])
+        if given.get("evaluation") and "Player" in engine.options:  # a bot's is its own affair
+            resolve(given["evaluation"])
+
+
 def start_program(
     side: Side,
     timeout: float,
@@ -154,13 +168,18 @@ def start_program(
             on_failure.callback(engine.close)
             on_start(engine)
             engine.configure(side.options)
+            try:
+                _check_files(engine, side.options)
+            except (OSError, ValueError) as error:
+                raise EngineError(error) from None
             on_failure.pop_all()
     except (EngineError, TimeoutError) as error:
         raise ValueError(f"{side.name} cannot play: {error}{_last_words(errors)}") from None
     except OSError as error:
+        hint = f"; for a bot in it, write {side.engine}:Name" if side.engine.endswith(".py") else ""
         raise ValueError(
             f"{side.engine} is not a built-in player or module:object, "
-            f"and cannot be started: {error.strerror}"
+            f"and cannot be started: {error.strerror}{hint}"
         ) from None
     return engine
 

@@ -79,6 +79,11 @@ class Openings:
         is_file, usable = isinstance(given, str | os.PathLike), []
         faults: list[str] = []
         if isinstance(given, str | os.PathLike):
+            if Path(given).suffix.lower() == ".bin":
+                raise ValueError(
+                    f"{given}: openings are PGN or EPD; give a Polyglot book to a side, "
+                    f"as in chesscore-uci,OwnBook=true,BookFile={given}"
+                )
             is_pgn = ".pgn" in "".join(Path(given).suffixes).lower()
             entries = (
                 _from_pgn(given, encoding, pieces, faults)

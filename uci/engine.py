@@ -81,7 +81,7 @@ class Engine:
             options += [own for own in self.chooser.options if own.name.lower() not in usual]
         self.options = {option.name.lower(): option for option in options}
         self.values: dict[str, Value] = {option.name: option.default for option in options}
-        self.book: Book | None = None
+        self.book: Callable[[], Book | None] = built_in_book
         self.unusable_evaluation = ""
         self.rng = random.Random()
 
@@ -105,7 +105,9 @@ class Engine:
         if name in ("Hash", "Threads", "Evaluation") and self.searcher:
             resize(self.searcher, int(values["Hash"]), int(values["Threads"]))
         if name == "BookFile":
-            self.book = Book(str(value)) if value else None
+            self.book = lambda: None  # if it cannot be read, no other book passes for it
+            book = Book(str(value)) if value else built_in_book()
+            self.book = lambda: book
         if name == "Player" and self.searcher:
             self.chooser = None if value == "best" else player(str(value), book=False)
         tables = self.open_tables(str(value)) if name == "SyzygyPath" else self.tablebase.tables
@@ -153,7 +155,7 @@ class Engine:
         )
 
     def think(self, request: Request, go: Go, may_use_book: bool) -> Result:
-        book = (self.book or built_in_book()) if self.values["OwnBook"] and may_use_book else None
+        book = self.book() if self.values["OwnBook"] and may_use_book else None
         if not request.moves:
             return unsearched(request.board)
         if result := from_book(book, request, self.rng):

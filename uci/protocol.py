@@ -15,7 +15,7 @@ from chesscore._io.files import speak_utf8
 from chesscore.search._door import Request, Searcher, bench
 from chesscore.search._uci.bots import Chooser, failure_text
 from chesscore.search._uci.engine import Engine, TuningEngine, Voice
-from chesscore.search._uci.options import Go
+from chesscore.search._uci.options import AUTHOR, Go
 
 
 class _Task:
@@ -96,7 +96,7 @@ class _Session:
         declarations = [option.declaration() for option in self.engine.options.values()]
         self.say(
             f"id name {self.engine.name}",
-            "id author the chesscore developers",
+            f"id author {AUTHOR}",
             *declarations,
             "uciok",
         )

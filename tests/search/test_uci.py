@@ -203,6 +203,13 @@ def test_a_polyglot_book_file(tmp_path):
     polyglot.write_book(path, pgn.read_games(io.StringIO("1. h4 1-0")))
     options = ["setoption name OwnBook value true", f"setoption name BookFile value {path}"]
     assert best_moves(transcript(*options, "go depth 1")) == ["h2h4"]
+    lines = transcript(options[0], f"{options[1]}.missing", "go depth 1")
+    assert best_moves(lines) and not any("book: " in line for line in lines)
+
+
+def test_no_other_evaluation_plays_for_one_that_is_missing():
+    lines = transcript("setoption name Evaluation value typo.net", "go depth 1")
+    assert any("typo.net could not be loaded" in line for line in lines)
 
 
 @pytest.mark.parametrize(
