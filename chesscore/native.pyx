@@ -5,6 +5,8 @@ from chesscore._board.baseboard cimport position_copy
 from chesscore._board.board cimport Board, require_standard_rules
 from chesscore._values.move cimport SHARED_MOVES, shared_move, spoken
 
+from chesscore._values.errors import type_name
+
 assert sizeof(_bitboard.Position) <= sizeof(Position) and <int>_bitboard.MAX_MOVES <= <int>MAX_MOVES
 
 
@@ -14,7 +16,7 @@ cdef inline _bitboard.Position* opened(const Position* position) noexcept nogil:
 
 cdef int read_board(object board, Position* position) except -1:
     if not isinstance(board, Board):
-        raise TypeError(f"expected a chesscore.Board, not {type(board).__name__}")
+        raise TypeError(f"expected a chesscore.Board, not {type_name(board)}")
     require_standard_rules(board)
     opened(position)[0] = position_copy(board)
     return 0

@@ -136,7 +136,7 @@ class _Sitting:
                     return
                 self.obey(line)
             except ValueError as error:
-                click.echo(f"No: {error}.")
+                click.echo(f"No: {error}{'' if str(error).endswith('?') else '.'}")
 
 
 @click.command("play", cls=_options.CommandWithMoves, context_settings={"show_default": True})

@@ -107,7 +107,7 @@ def command(
     variant: str | None,
     as_json: bool,
 ) -> int:
-    """Check perft counts: the built-in suite, or EPD or .perft files."""
+    """Check perft counts: the built-in suite, or EPD, .perft or comma-separated files."""
     if engine is not None and (threads, device) != (1, "cpu"):
         raise ValueError("--engine does not go with --threads or --device")
     kernel, counted_by = prepare(device)

@@ -6,6 +6,7 @@ import inspect
 from typing import Any, Protocol, TypeAlias
 
 from chesscore import Board, IllegalMoveError, Move, explain_move
+from chesscore._values.errors import type_name
 from chesscore.search._door import Turn
 from chesscore.search._uci.options import Option, Value
 
@@ -98,7 +99,8 @@ class Bot:
         else:
             move = choose(board.copy(), **{parameter.name: turn})
         if not isinstance(move, Move):
-            raise IllegalMoveError(f"the player chose {move!r:.100}, which is not a Move")
+            kind = f"of type {type_name(move)}, not chesscore.Move"
+            raise IllegalMoveError(f"the player chose {move!r:.100}, which is {kind}")
         if not board.is_legal(move):
             why = explain_move(board, move)
             raise IllegalMoveError(f"the player chose {move}, which is not a legal move: {why}")

@@ -3,6 +3,8 @@
 from chesscore._board.board cimport Board, plain_copy, refuse_changed_rules, require_standard_rules
 from chesscore._position cimport settle_as_either
 
+from chesscore._values.errors import type_name
+
 
 def snapshot(board):
     """A copy on a plain Board, which no other thread and no subclass's override can affect.
@@ -21,7 +23,7 @@ def any_snapshot(board):
 
 cdef Board as_board(board):
     if not isinstance(board, Board):
-        raise TypeError(f"expected a chesscore.Board, not {type(board).__name__}")
+        raise TypeError(f"expected a chesscore.Board, not {type_name(board)}")
     return board
 
 

@@ -102,7 +102,7 @@ class Folder:
         with contextlib.ExitStack() as stack:
 
             def opened(path: Path, resume: bool) -> Journal:
-                journal = stack.enter_context(Journal(path, job, resume, fingerprint))
+                journal = stack.enter_context(Journal(path, job, resume, fingerprint, advice))
                 if resume and has_others and _BEGUN not in journal.results:
                     raise taken
                 return journal

@@ -72,11 +72,12 @@ class Journal:
         job: Mapping[str, Any],
         resume: bool = True,
         fingerprint: Fingerprint | None = None,
+        advice: str = "to start again, delete it or name a new journal",
     ) -> None:
         self.results: dict[int, Any] = {}
         self.doubt: str | None = None
         self.has_fingerprint = False
-        self._path, self._fingerprint = path, fingerprint
+        self._path, self._fingerprint, self._advice = path, fingerprint, advice
         self._header: dict[str, Any] = {"format": FORMAT, "version": VERSION}
         self._header["job"] = json.loads(json.dumps(job))
         if fingerprint:
@@ -142,7 +143,9 @@ class Journal:
         faults += _differences(header["job"], self._header["job"])
         faults += [f"it was made from {name}" for name in changed]
         if faults:
-            raise ValueError(f"{self._path} is the journal of another job: {faults[0]}")
+            raise ValueError(
+                f"{self._path} is the journal of another job: {faults[0]}; {self._advice}"
+            )
         self.has_fingerprint = bool(then)
         if not now:
             return

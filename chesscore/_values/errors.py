@@ -1,4 +1,4 @@
-"""The exceptions raised for bad moves."""
+"""The exceptions raised for bad moves, and how a message names the wrong type."""
 
 
 class InvalidMoveError(ValueError):
@@ -11,3 +11,8 @@ class IllegalMoveError(ValueError):
 
 class AmbiguousMoveError(ValueError):
     """The text fits more than one legal move."""
+
+
+def type_name(value: object) -> str:
+    """With its module, since python-chess's classes have the same names as ours."""
+    return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")

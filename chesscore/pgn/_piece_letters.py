@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 
+NAME_THEM = "name them with pieces= or --pieces"
 _ENGLISH = "KQRBN"
 _NO_PIECE = "X"  # takes the place of a letter that is not the language's, so that the move fails
 _SQUARE = r"[^\W\d][1-8]"
@@ -52,7 +53,4 @@ def advice(word: str, is_translated: bool, has_rook: bool) -> str:
         return ""
     if is_translated:
         return "; its piece letter is not one of those in pieces= or --pieces"
-    return (
-        "; if the piece letters are not English, name them with pieces= or --pieces, "
-        "for example KDTLS for German"
-    )
+    return f"; if the piece letters are not English, {NAME_THEM}, for example KDTLS for German"

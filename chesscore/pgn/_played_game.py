@@ -13,6 +13,7 @@ from chesscore._board.board import refereed_outcome
 from chesscore._board.intake import snapshot
 from chesscore._explain.moves import side_name
 from chesscore._explain.positions import drop_unusable_rights, impossibilities, obstacles
+from chesscore.pgn._piece_letters import NAME_THEM
 from chesscore.pgn._reader.splitting import next_game
 from chesscore.pgn._reading import build_game
 from chesscore.pgn._tree import Game, GameNode
@@ -59,7 +60,8 @@ def read_source(text: str) -> Game:
     block = next_game(io.StringIO(text))
     game = None if block is None else build_game(block, 0, quiet=True)
     if game and game.errors:
-        raise ValueError(f"the PGN has a fault: {game.errors[0]}")
+        advice = "first run the command chesscore pgn FILE --games NEW --pieces LETTERS"
+        raise ValueError(f"the PGN has a fault: {str(game.errors[0]).replace(NAME_THEM, advice)}")
     if not game or not (game.next() or "[" in text):
         raise ValueError("that text holds no PGN game")
     return game

@@ -78,6 +78,12 @@ def test_ctrl_c_while_the_engine_thinks_loses_nothing(tmp_path):
     assert saved_game(tmp_path / "g.pgn").end().board().san_stack() == ["e4"]
 
 
+def test_a_question_has_no_full_stop(chesscore_command, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("bc3\n"))
+    result = chesscore_command("play", "--fen", "k7/8/8/8/8/2n5/1P1B4/7K w")
+    assert "No: does bc3 mean bxc3 or Bxc3?\n" in result.out
+
+
 def test_playing_black_resigning_and_keeping_other_files(chesscore_command, monkeypatch, tmp_path):
     (other := tmp_path / "other.pgn").write_text("mine")
     assert chesscore_command("play", "--pgn", other).status == 2

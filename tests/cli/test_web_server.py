@@ -78,6 +78,7 @@ def test_only_its_own_files_are_served(site):
         ("setup", {"pieces": {"z9": "K"}}, "z9"),
         ("pgn", {"text": " "}, "no PGN game"),
         ("pgn", {"text": "1. e4 e4"}, "the PGN has a fault"),
+        ("pgn", {"text": "1. Sf3"}, "run the command chesscore pgn FILE --games NEW --pieces"),
     ],
 )
 def test_bad_requests_get_their_reason(site, route, body, complaint):

@@ -98,7 +98,7 @@ def test_a_journal_does_not_vouch_for_another_jobs_folder():
     Path("b.pgn").write_text(GAME * 3)
     tables.write_parquet("a.pgn", "out", journal="j")
     tables.write_parquet("b.pgn", "out", overwrite=True)
-    with pytest.raises(ValueError, match="_journal is the journal of another job"):
+    with pytest.raises(ValueError, match=r"_journal is the journal of another job.*--force"):
         tables.write_parquet("a.pgn", "out", journal="j")
     assert tables.write_parquet("a.pgn", "elsewhere", journal="j").games == 5
     assert len(pyarrow.parquet.read_table("elsewhere/games")) == 5 and games_in("--parquet") == 3

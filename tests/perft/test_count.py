@@ -193,3 +193,8 @@ except KeyboardInterrupt:
             assert process.communicate(timeout=20)[0] == "stopped with 1 thread\n"
         finally:
             process.kill()
+
+
+def test_a_board_of_another_library_is_named_by_its_module():
+    with pytest.raises(TypeError, match=r"expected a chesscore\.Board, not chess\.Board"):
+        perft.count_each([type("Board", (), {"__module__": "chess"})()], 2)

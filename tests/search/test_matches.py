@@ -68,8 +68,7 @@ def test_chess960_against_a_uci_engine_on_the_clock():
         (f"{RIVALS}:Raises", "Black crashed: ZeroDivisionError"),
         (f"{RIVALS}:cheats", "White made an illegal move: the player chose a1h8"),
         (f"{RIVALS}:exits", "White crashed: SystemExit: model not found"),
-        (f"{RIVALS}:babbles", "the player chose 'e2e4', which is not a Move"),
-        (f"{installed_script('chesscore-uci')},Evaluation=typo.net", "typo.net could not be"),
+        (f"{RIVALS}:babbles", "the player chose 'e2e4', which is of type str, not chesscore.Move"),
         (f"{RIVALS}:dies", "status 9; it last said 'out of memory'"),
         (f"{RIVALS}:hangs,tc=0.1", "White hung"),
         (f"{RIVALS}:dawdles,tc=0.25", "White ran out of time"),
@@ -83,6 +82,27 @@ def test_misbehaviour_loses_the_game_and_the_match_goes_on(engine, reason):
     [game, *_] = [game for game in standings.games if reason in game.reason]
     assert game.is_forfeit
     assert game.reason in game.pgn
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("engine", "reason"),
+    [
+        (f"{RIVALS}:first_move,OwnBook=true,BookFile=nope.bin", "cannot play: .*'nope.bin'"),
+        (f"{installed_script('chesscore-uci')},ownbook=true,bookfile=nope.txt", "play: .*nope.txt"),
+        (f"{installed_script('chesscore-uci')},Evaluation=typo.net", "cannot play: .*'typo.net'"),
+        (f"{RIVALS}:first_move,BookFile={SAMPLES / 'book.txt'}", "without OwnBook=true"),
+        ("bots.py", "write bots.py:Name"),
+    ],
+)
+def test_a_side_that_would_not_play_as_it_was_given_is_refused(engine, reason):
+    with pytest.raises(ValueError, match=reason):
+        matches.play([engine, "random"], 2, control=QUICK, openings=[Board()])
+
+
+def test_a_polyglot_book_is_no_file_of_openings():
+    with pytest.raises(ValueError, match=r"OwnBook=true,BookFile=b\.bin"):
+        matches.play(["random", "random"], 2, openings="b.bin")
 
 
 def test_an_info_string_is_not_a_crash():
@@ -200,7 +220,7 @@ def test_a_format_1_journal_resumes_and_mends_its_pgn(tmp_path):
     games.write_bytes(games.read_bytes()[:-30])
     assert matches.play(["feaster", "random"], 6, **settings).games[:2] == first.games
     assert [g.headers["Round"] for g in pgn.read_games(games)] == "1.1 1.2 2.1 2.2 3.1 3.2".split()
-    with pytest.raises(ValueError, match="another job: its side 2"):
+    with pytest.raises(ValueError, match=r"another job: its side 2.*delete it or name a new"):
         matches.play(["feaster", "drunk"], 6, **settings)
 
 
