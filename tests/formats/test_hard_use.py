@@ -91,7 +91,7 @@ def test_where_takes_numbers_and_lists(wanted, count):
 
 
 def test_where_points_out_what_cannot_match(caplog):
-    assert list(pgn.read_games(io.StringIO('[White "A"]\n\n*'), where={"white": "A"})) == []
-    assert "no game has a white tag" in caplog.text
+    assert list(pgn.read_games(io.StringIO('[White "A"]\n\n*'), where={"WHITE": "A"})) == []
+    assert "no game has a WHITE tag; did you mean White?" in caplog.text
     with pytest.raises(TypeError, match="WhiteElo"):
         list(pgn.read_games(io.StringIO("*"), where={"WhiteElo": 1.5}))
