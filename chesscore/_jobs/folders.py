@@ -94,7 +94,7 @@ class Folder:
         own_path, shown = self.journal, self._shown()
         journal_path = own_path if journal_path is None else Path(journal_path)
         has_others = bool(shown or self._waiting()) and not overwrite
-        advice = "pass overwrite=True or --force to replace them"
+        advice = f"pass overwrite=True or --force to replace the {self.noun}"
         taken = FileExistsError(f"{self.path} holds other {self.noun}; {advice}")
         if has_others and not journal_path.exists():
             raise taken
