@@ -3,6 +3,7 @@
 import importlib.util
 import random
 import statistics
+import sys
 import time
 import timeit
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ import harness
 POSITIONS = 400
 PERFT_POSITIONS = 8
 SAMPLE_SECONDS = 0.02
+# Processor time, where it is fine enough: a slow library's pass seldom escapes interruption.
+CLOCK = time.thread_time if sys.platform == "linux" else time.perf_counter
 REPEATS = 10  # of a statement that costs less than the loop around it
 PERFT = "perft(3) written in Python"
 
@@ -223,8 +226,8 @@ def trial(library: Library, statement: str, samples: list[tuple[str, str, str]])
     exec(make_rows, names)
     loop = "for board, move, square, fen, uci, san in rows: {}"
     before_each = make_rows if library.remembers else "pass"
-    timer = timeit.Timer(loop.format(statement), before_each, globals=names)
-    empty_loop = timeit.Timer(loop.format("pass"), globals=names)
+    timer = timeit.Timer(loop.format(statement), before_each, CLOCK, names)
+    empty_loop = timeit.Timer(loop.format("pass"), "pass", CLOCK, names)
 
     def sample() -> tuple[float, float]:
         full, empty, end = list[float](), [], time.perf_counter() + SAMPLE_SECONDS

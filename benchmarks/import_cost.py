@@ -1,8 +1,10 @@
 """The time and memory that importing each library adds to a fresh interpreter (Linux)."""
 
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 
 import harness
 
@@ -29,12 +31,16 @@ def main() -> None:
 
         return trial
 
-    rates = harness.interleave({name: importing(name) for name in kilobytes}, options.rounds)
+    trials = {name: importing(name) for name in kilobytes}
+    with tempfile.TemporaryDirectory() as cache:  # a library without bytecode would be compiled
+        os.environ.update(PYTHONPYCACHEPREFIX=cache, PYTHONDONTWRITEBYTECODE="")
+        harness.interleave(trials, 1)
+        rates = harness.interleave(trials, options.rounds)
     rows = [
         [
             f"`import {name}`",
             f"{1e3 / rate.median:.0f} ±{rate.spread:.0%}",
-            f"{statistics.median(kilobytes[name]) / 1024:.1f}",
+            f"{statistics.median(kilobytes[name][1:]) / 1024:.1f}",
         ]
         for name, rate in rates.items()
     ]

@@ -27,7 +27,7 @@ def round_robin(games: int, journals: Path | None) -> str:
 
 
 def main() -> None:
-    options = harness.match_parser(__doc__, rounds=2).parse_args()
+    options = harness.match_parser(__doc__, rounds=5).parse_args()
     table = round_robin(2 * options.rounds, options.journals)
     harness.publish("players", [table, harness.setting([])], options.write)
 
