@@ -6,6 +6,7 @@ import statistics
 import sys
 import time
 import timeit
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ import chess.pgn
 import harness
 
 POSITIONS = 400
-PERFT_POSITIONS = 8
+PERFT_POSITIONS = 4
 SAMPLE_SECONDS = 0.02
 # Processor time, where it is fine enough: a slow library's pass seldom escapes interruption.
 CLOCK = time.thread_time if sys.platform == "linux" else time.perf_counter
@@ -240,26 +241,31 @@ def trial(library: Library, statement: str, samples: list[tuple[str, str, str]])
 
 
 def measure(
-    libraries: dict[str, Library], call: str, samples: list[Any], rounds: int
-) -> dict[str, harness.Rate]:
-    if call == PERFT:
-        samples, rounds = samples[:PERFT_POSITIONS], min(rounds, 5)
+    libraries: dict[str, Library], calls: Iterable[str], samples: list[Any], rounds: int
+) -> dict[str, dict[str, harness.Rate]]:
+    """By call and then by library. A round has every call, since a slow spell can last seconds."""
     trials = {
-        name: trial(library, library.calls[call], samples)
+        (call, name): trial(
+            library, library.calls[call], samples[:PERFT_POSITIONS] if call == PERFT else samples
+        )
+        for call in calls
         for name, library in libraries.items()
         if call in library.calls
     }
-    return harness.interleave(trials, rounds)
+    rates: dict[str, dict[str, harness.Rate]] = {}
+    for (call, name), rate in harness.interleave(trials, rounds).items():
+        rates.setdefault(call, {})[name] = rate
+    return rates
 
 
-def small_table(samples: list[Any], rounds: int) -> str:
-    libraries, rows = {name: LIBRARIES[name] for name in ("chesscore", "python-chess")}, []
+def small_table(measured: dict[str, dict[str, harness.Rate]]) -> str:
+    rows = []
     for call in SMALL_CALLS:
-        rates = measure(libraries, call, samples, rounds).values()
+        rates = measured[call].values()
         cells = [f"{1e9 / rate.median / REPEATS:.1f} ±{rate.spread:.0%}" for rate in rates]
         ours, theirs = (rate.median for rate in rates)
         rows.append([f"`{call}`", *cells, f"{ours / theirs:.2f}x"])
-    return harness.table(["Nanoseconds", *libraries, "Over python-chess"], rows)
+    return harness.table(["Nanoseconds", "chesscore", "python-chess", "Over python-chess"], rows)
 
 
 def main() -> None:
@@ -269,10 +275,10 @@ def main() -> None:
         for name, library in LIBRARIES.items()
         if importlib.util.find_spec(library.distribution.replace("-", "_"))
     }
-    samples = real_positions()
+    measured = measure(libraries, libraries["chesscore"].calls, real_positions(), options.rounds)
     rows, gains = [], {}
     for call in STANDARD_CALLS | OTHER_CALLS:
-        rates = measure(libraries, call, samples, options.rounds)
+        rates = measured[call]
         cells = {name: f"{1e9 / r.median:,.0f} ±{r.spread:.0%}" for name, r in rates.items()}
         ours = rates.pop("chesscore").median
         gains[call] = ours / rates.pop("python-chess").median
@@ -284,7 +290,7 @@ def main() -> None:
     headings = ["Nanoseconds", *libraries, "Over python-chess", "Over the best peer"]
     peers = [library.distribution for name, library in libraries.items() if name != "chesscore"]
     summary = f"Geometric mean over python-chess, down to `Move.from_uci`: **{mean:.0f}x**."
-    paragraphs = [harness.table(headings, rows), summary, small_table(samples, options.rounds)]
+    paragraphs = [harness.table(headings, rows), summary, small_table(measured)]
     harness.publish("calls", [*paragraphs, harness.setting(peers)], options.write)
 
 

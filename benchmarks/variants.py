@@ -49,8 +49,8 @@ def call_gains(kind: type[Board], rounds: int) -> dict[str, float]:
         library = compare_calls.standard(name)
         setup = f"{library.setup}\nfrom {name}.variant import {kind.__name__} as Board"
         libraries[name] = dataclasses.replace(library, setup=setup)
-    for call in compare_calls.STANDARD_CALLS:
-        rates = compare_calls.measure(libraries, call, samples, rounds)
+    measured = compare_calls.measure(libraries, compare_calls.STANDARD_CALLS, samples, rounds)
+    for call, rates in measured.items():
         gains[call] = rates["chesscore"].median / rates["chess"].median
     return gains | {"Geometric mean": statistics.geometric_mean(gains.values())}
 
