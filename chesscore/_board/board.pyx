@@ -3,6 +3,7 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
 from libc.string cimport memcmp
 
 from chesscore._bitboard cimport (
@@ -61,6 +62,7 @@ from chesscore._values.arguments cimport (
     ascii_of,
     ascii_string,
 )
+from chesscore._values.integers cimport reused_int
 from chesscore._values.move cimport Move, as_move, fields_of, shared_move
 from chesscore._values.squareset cimport square_set
 
@@ -83,6 +85,8 @@ include "by_rules/moves.pxi"
 include "by_rules/endings.pxi"
 include "by_rules/notation.pxi"
 include "pickles.pxi"
+
+cdef PyObject* spare_rights = NULL
 
 
 cdef class Board(BaseBoard):
@@ -161,7 +165,7 @@ cdef class Board(BaseBoard):
     @property
     def castling_rights(self):
         """The rooks that may castle, as a bitboard. Unusable rights are ignored."""
-        return self.setup.castling_rights
+        return reused_int(&spare_rights, self.setup.castling_rights)
 
     @castling_rights.setter
     def castling_rights(self, value):

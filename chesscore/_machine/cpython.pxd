@@ -15,9 +15,6 @@ cdef extern from "structmember.h":
         READONLY
 
 cdef extern from "Python.h":
-    ctypedef void* allocfunc
-    ctypedef void* freefunc
-
     ctypedef struct PyMethodDef:
         const char* ml_name
 
@@ -26,8 +23,6 @@ cdef extern from "Python.h":
         const char* tp_name
         Py_ssize_t tp_basicsize
         Py_ssize_t tp_dictoffset
-        allocfunc tp_alloc
-        freefunc tp_free
         PyObject* tp_dict
         Py_ssize_t tp_vectorcall_offset
         void* tp_call
@@ -88,11 +83,6 @@ cdef inline int allow_patches(type owner) except -1:
 
 cdef inline unsigned int version_tag(object owner) noexcept:
     return (<TypeSlots*>owner).tp_version_tag
-
-
-cdef inline void set_allocator(type owner, void* allocate, void* release) noexcept:
-    (<TypeSlots*>owner).tp_alloc = <allocfunc>allocate
-    (<TypeSlots*>owner).tp_free = <freefunc>release
 
 
 cdef inline int add_class_attribute(type owner, str name, object value) except -1:
