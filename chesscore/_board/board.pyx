@@ -1,59 +1,159 @@
-"""Board's Python face: thin methods over core.pxi, and over by_rules/ for other rules."""
+"""Board's Python face: thin methods over the files that it includes.
+
+Converting an argument or creating an object can run any Python code, which may change the board.
+So each method converts first, and holds no pointer into the history across such a step.
+"""
 
 cimport cython
+from cpython.dict cimport PyDict_Next
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
-from libc.string cimport memcmp
+from cpython.ref cimport Py_DECREF
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcmp, memcpy, memmove, memset
 
 from chesscore._bitboard cimport (
+    MAX_MOVES,
+    TABLES,
     Position,
     checkers_of,
+    count_moves,
     ep_capturers,
+    exposes_king,
     has_moves,
+    list_in_order,
+    list_moves,
+    occupancy,
+    piece_on,
+    pieces_of,
+    snipers_of,
 )
 from chesscore._bits cimport (
+    ALL_SQUARES,
     BACK_RANKS,
     CASTLING,
+    DROP,
+    EN_PASSANT,
     KING,
+    KING_PROMOTION,
+    KNIGHT,
     NO_MOVE,
     NO_SQUARE,
     NULL_MOVE,
     PAWN,
+    PLAIN,
     QUEEN,
     ROOK,
+    WHITE,
     Bitboard,
+    MoveCode,
     bit,
     contains,
     flip_ranks,
     highest,
     kind_of,
+    lowest,
+    move_code,
     origin_of,
+    pop_lowest,
+    promotion_of,
+    rarely,
+    relative_rank,
+    several,
     target_of,
 )
 from chesscore._board.baseboard cimport STARTING_SETUP, Layout, position_of
-from chesscore._board.history cimport Undo, has_occurred, restore
-from chesscore._machine.cpython cimport adopt_methods, allow_patches, make_immortal, publish_as
+from chesscore._board.field_order cimport check_field_order
+from chesscore._board.history cimport (
+    Undo,
+    has_occurred,
+    occurrences,
+    reserve,
+    reserve_one_more,
+    restore,
+    save,
+)
+from chesscore._machine.cpython cimport (
+    FREE_THREADED,
+    adopt_methods,
+    allow_patches,
+    make_immortal,
+    publish_as,
+    version_tag,
+)
+from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
 from chesscore._notation.fen cimport (
     FEN_CASTLING,
+    MAX_COUNTER,
+    MAX_FEN_LENGTH,
+    EnPassantStyle,
     as_style,
     fen_error,
+    parse_fen,
     read_castling,
     shown_ep_square,
     write_castling,
+    write_counters,
+    write_epd,
+    write_placement,
 )
 from chesscore._notation.packing cimport pack_setup, unpack_setup
+from chesscore._notation.san cimport (
+    AMBIGUOUS_SAN,
+    LONG_CASTLING,
+    MALFORMED,
+    MALFORMED_SAN,
+    MAX_SAN_LENGTH,
+    PASS,
+    SHORT_CASTLING,
+    San,
+    Wording,
+    is_san_fault,
+    read_san,
+    san_error,
+    split_san,
+    write_san,
+    write_without_suffix,
+)
+from chesscore._ordinary cimport is_ordinary_move
 from chesscore._position cimport (
+    ZOBRIST,
     Setup,
     clear_position,
     gives_check,
     has_chess960_rights,
     is_capture,
     is_safe,
+    legal_move,
     make_move,
     make_move_or_pass,
+    promoted_after,
 )
-from chesscore._status cimport NOT_OVER, cannot_win, is_dead_material, status_of
+from chesscore._rules.table cimport (
+    DRAWN,
+    LOST,
+    MAX_VARIANT_MOVES,
+    POCKETS,
+    WON,
+    extra_key,
+    marked_as_promoted,
+    prepare_castling,
+    rules_named,
+    with_castling,
+)
+from chesscore._status cimport (
+    CHECKMATE,
+    FIFTY_MOVES,
+    INVALID_CASTLING_RIGHTS,
+    NOT_OVER,
+    THREEFOLD_REPETITION,
+    Ending,
+    cannot_win,
+    ending_of,
+    is_dead_material,
+    status_of,
+)
 from chesscore._values.arguments cimport (
     as_bitboard,
     as_color,
@@ -63,20 +163,35 @@ from chesscore._values.arguments cimport (
     ascii_string,
 )
 from chesscore._values.integers cimport reused_int
-from chesscore._values.move cimport Move, as_move, fields_of, shared_move
+from chesscore._values.move cimport (
+    SHARED_MOVES,
+    Move,
+    as_move,
+    fields_of,
+    read_uci,
+    shared_move,
+    spoken,
+    write_square,
+)
+from chesscore._values.piece cimport piece_letter
 from chesscore._values.squareset cimport square_set
 
+from itertools import chain
 from operator import methodcaller
 
 from chesscore._board import packed_moves
 from chesscore._board.epd import read as read_epd, write_operations
 from chesscore._machine.locking import lock_methods
+from chesscore._values import pickling
 from chesscore._values.constants import STARTING_FEN
 from chesscore._values.errors import IllegalMoveError
 from chesscore._values.outcome import Outcome, Status, Termination
 
 include "hooks.pxi"
-include "core.pxi"
+include "state.pxi"
+include "moves.pxi"
+include "endings.pxi"
+include "notation.pxi"
 include "pool.pxi"
 include "replay.pxi"
 include "move_views.pxi"
@@ -87,6 +202,7 @@ include "by_rules/notation.pxi"
 include "pickles.pxi"
 
 cdef PyObject* spare_rights = NULL
+cdef PyObject* spare_key = NULL
 
 
 cdef class Board(BaseBoard):
@@ -165,7 +281,8 @@ cdef class Board(BaseBoard):
     @property
     def castling_rights(self):
         """The rooks that may castle, as a bitboard. Unusable rights are ignored."""
-        return reused_int(&spare_rights, self.setup.castling_rights)
+        cdef Bitboard rights = self.setup.castling_rights
+        return reused_int(&spare_rights, rights) if rights else 0
 
     @castling_rights.setter
     def castling_rights(self, value):
@@ -222,7 +339,7 @@ cdef class Board(BaseBoard):
         if rarely(self.rules != NULL):
             load(self, &state)
             return key_by_rules(self.rules, &state)
-        return self.setup.position.key
+        return reused_int(&spare_key, self.setup.position.key)
 
     def _transposition_key(self):
         """A tuple that is equal exactly for positions that repeat each other."""
@@ -523,7 +640,7 @@ cdef class Board(BaseBoard):
 
     def is_capture(self, move):
         """Whether a pseudo-legal move captures."""
-        cdef Squares squares = squares_of(move)
+        cdef MoveCode squares = squares_of(move)
         cdef const Position* position = position_of(self)
         if touched_by(squares) & position.colors[position.turn ^ 1]:
             return True
@@ -535,16 +652,11 @@ cdef class Board(BaseBoard):
 
     def is_irreversible(self, move):
         """Whether a pseudo-legal move zeroes the clock, or gives up castling or en passant."""
-        cdef Squares squares = squares_of(move)
-        cdef Position room
+        cdef MoveCode squares = squares_of(move)
         cdef const Position* position = position_of(self)
         cdef Bitboard holders = self.setup.castling_rights | position.pieces[<int>KING]
-        if self.rules or touched_by(squares) & holders:
-            position = for_castling(self, &room)
-            if touched_by(squares) & castling_men(position):
-                return True
-        if self.rules and self.rules.extra == POCKETS:  # drops can undo all else
-            return False
+        if rarely(self.rules != NULL) or touched_by(squares) & holders:
+            return is_irreversible_as_written(self, squares)
         return zeroes_clock(position, squares) or position.ep_legal != 0
 
     def is_castling(self, move):
@@ -553,15 +665,15 @@ cdef class Board(BaseBoard):
 
     def is_kingside_castling(self, move):
         """Whether a pseudo-legal move castles towards the h-file."""
-        cdef Squares squares = squares_of(move)
-        return squares.target & 7 > squares.origin & 7 and (
+        cdef MoveCode squares = squares_of(move)
+        return target_of(squares) & 7 > origin_of(squares) & 7 and (
             looks_like_castling(position_of(self), squares)
         )
 
     def is_queenside_castling(self, move):
         """Whether a pseudo-legal move castles towards the a-file."""
-        cdef Squares squares = squares_of(move)
-        return squares.target & 7 < squares.origin & 7 and (
+        cdef MoveCode squares = squares_of(move)
+        return target_of(squares) & 7 < origin_of(squares) & 7 and (
             looks_like_castling(position_of(self), squares)
         )
 
@@ -644,8 +756,9 @@ cdef class Board(BaseBoard):
 
     def is_game_over(self, *, bint claim_draw=False):
         """Whether `outcome` would find an ending."""
-        if has_changed(self, OTHER_ENDINGS):
-            if has_changed(self, ENDINGS):
+        cdef int changes = changes_if_any(self)
+        if rarely(changes & OTHER_ENDINGS):
+            if changes & ENDINGS:
                 return self.outcome(claim_draw=claim_draw) is not None
             return ending_by_rules(self, claim_draw) is not None
         return game_ending(self, claim_draw) != NOT_OVER

@@ -1,16 +1,18 @@
 # What a program has changed about a board, by a subclass or by a patch. Part of board.pyx.
 #
 # Python gives a class a new version tag whenever it or one of its bases is changed, so an answer
-# is kept under that tag. A board's own attributes have no tag, and are looked through each time.
+# is kept under that tag. Up to Python 3.13, a board's own attributes have such a version too.
 
-from cpython.dict cimport PyDict_Next
-from cpython.object cimport PyObject
-from libc.stdint cimport uint64_t
-
-from chesscore._machine.cpython cimport version_tag
-from chesscore._machine.intrinsics cimport load_relaxed, store_relaxed
-
-cdef extern from "Python.h":
+cdef extern from *:
+    """
+    #if PY_VERSION_HEX < 0x030E0000 && !defined(Py_GIL_DISABLED)
+    #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    #define dict_version(attributes) ((PyDictObject*)(attributes))->ma_version_tag
+    #else
+    #define dict_version(attributes) 0
+    #endif
+    """
+    uint64_t dict_version(PyObject* attributes)  # 0 if there is none
     Py_ssize_t PyDict_GET_SIZE(PyObject* attributes)
 
 cdef enum:
@@ -49,6 +51,7 @@ cdef dict HOOKS = {
 cdef dict ORIGINAL = {}  # Board's own attributes, before any patch
 cdef uint64_t CHANGES[CACHED_CLASSES]  # a tag and its changes, in one word for threads' sake
 cdef unsigned int plain_tag = -1
+cdef uint64_t plain_version = -1  # of the last attributes that were found to hold no hook
 
 
 cdef list overridden_by_class(Board board):
@@ -79,13 +82,17 @@ cdef int look_through_class(Board board) except -1:
     return changes
 
 
-cdef inline bint has_attributes(Board board) noexcept:
+cdef inline bint may_hold_hooks(Board board) noexcept:
     cdef PyObject* attributes = <PyObject*>board.attributes
-    return attributes != NULL and PyDict_GET_SIZE(attributes) != 0
+    return (
+        attributes != NULL and PyDict_GET_SIZE(attributes) != 0
+        and dict_version(attributes) != plain_version
+    )
 
 
 cdef int look_through_attributes(Board board) except -1:
     """Only what can be called can stand for a method."""
+    global plain_version
     cdef Py_ssize_t place = 0
     cdef PyObject* name
     cdef PyObject* value
@@ -96,6 +103,8 @@ cdef int look_through_attributes(Board board) except -1:
         while PyDict_Next(attributes, &place, &name, &value):
             if value.ob_type.tp_call and type(<object>name) is str and <object>name in ORIGINAL:
                 changes |= ANYTHING | <int>HOOKS.get(<object>name, 0)
+    if not changes and dict_version(<PyObject*>attributes):
+        plain_version = dict_version(<PyObject*>attributes)
     return changes
 
 
@@ -103,21 +112,26 @@ cdef int look_for_changes(Board board) except -1:
     cdef unsigned int tag = version_tag(type(board))
     cdef uint64_t known = load_relaxed(&CHANGES[tag % CACHED_CLASSES])
     cdef int changes = <int>known if tag and known >> 32 == tag else look_through_class(board)
-    return changes | look_through_attributes(board) if has_attributes(board) else changes
+    return changes | look_through_attributes(board) if may_hold_hooks(board) else changes
 
 
 cdef inline int changes_of(Board board) except -1:
     cdef unsigned int tag = version_tag(type(board))
     cdef uint64_t known = load_relaxed(&CHANGES[tag % CACHED_CLASSES])
-    if rarely(known >> 32 != tag or not tag or has_attributes(board)):
+    if rarely(known >> 32 != tag or not tag or may_hold_hooks(board)):
         return look_for_changes(board)
     return known & 0xFFFF
 
 
+cdef inline int changes_if_any(Board board) except -1:
+    """`changes_of`, for a board that is most likely a plain one."""
+    if rarely(version_tag(type(board)) != plain_tag or may_hold_hooks(board)):
+        return look_for_changes(board)
+    return 0
+
+
 cdef inline bint has_changed(Board board, int what) except -1:
-    if rarely(version_tag(type(board)) != plain_tag or has_attributes(board)):
-        return changes_of(board) & what != 0
-    return False
+    return changes_if_any(board) & what != 0
 
 
 cdef inline bint is_subclassed(Board board) except -1:

@@ -1,25 +1,5 @@
 # Iterating over a board's moves, and the live views behind `legal_moves`. Part of board.pyx.
 
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
-
-from chesscore._bitboard cimport MAX_MOVES, Position, count_moves, list_in_order
-from chesscore._bits cimport (
-    ALL_SQUARES,
-    CASTLING,
-    EN_PASSANT,
-    NO_MOVE,
-    NO_SQUARE,
-    Bitboard,
-    MoveCode,
-    kind_of,
-    rarely,
-)
-from chesscore._board.baseboard cimport position_of
-from chesscore._machine.cpython cimport FREE_THREADED, publish_as
-from chesscore._values.arguments cimport as_bitboard
-from chesscore._values.move cimport SHARED_MOVES, fields_of, spoken
-
 cdef enum:
     INLINE_MOVES = 64  # more than nearly any real position has; the rest go on the heap
 

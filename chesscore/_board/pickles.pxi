@@ -2,10 +2,6 @@
 #
 # A variant's pickle also has what is held, as plain values, after each state.
 
-from chesscore._rules.table cimport with_castling
-
-from chesscore._values import pickling
-
 cdef enum:
     PICKLE_VERSION = 1
 

@@ -1,12 +1,6 @@
 # Keeps dead boards whole for reuse, which saves most of the cost of `copy`. Cython's own free
 # lists do not serve a class that extends another. Part of board.pyx.
 
-from cpython.object cimport PyObject
-from cpython.ref cimport Py_DECREF
-
-from chesscore._board.field_order cimport check_field_order
-from chesscore._machine.cpython cimport FREE_THREADED
-
 ctypedef object (*Maker)(void* kind, void* arguments, void* named)
 ctypedef void (*Destroyer)(PyObject* instance) noexcept
 

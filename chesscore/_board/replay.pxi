@@ -4,14 +4,6 @@
 # that the next one shares with it are copied. They are compared move by move, from the same
 # start, so there is nothing that a change to a game could leave stale.
 
-from libc.string cimport memcmp, memcpy
-
-from chesscore._bits cimport NO_MOVE, MoveCode
-from chesscore._board.baseboard cimport Layout, position_of
-from chesscore._board.history cimport Undo, reserve, restore
-from chesscore._position cimport Setup
-from chesscore._values.move cimport spoken
-
 cdef Board LAST_LINE = None
 cdef Setup last_start
 

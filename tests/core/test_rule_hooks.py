@@ -178,6 +178,7 @@ def test_a_patch_is_seen_for_as_long_as_it_lasts():
 def test_a_patch_on_one_board_is_seen_on_that_board(kind):
     board, other = kind(), kind()
     board.note = "no hook"
+    assert board.result() == "*"
     with mock.patch.object(board, "is_checkmate", return_value=True):
         assert (board.result(), other.result()) == ("0-1", "*")
     with mock.patch.object(board, "is_variant_end", return_value=True):

@@ -1,7 +1,5 @@
 # Endings and claims, under a variant's rules and a program's hooks. Part of board.pyx.
 
-from chesscore._rules.table cimport DRAWN, LOST, WON
-
 ctypedef bint (*Test)(Board board, View* view) except -1
 
 
@@ -50,8 +48,8 @@ cdef bint is_stalemated(Board board, View* view) except -1:
     )
 
 
-cdef bint can_neither_win(Board board, View* view) except -1:
-    if view.changes & ENDINGS:
+cdef inline bint can_neither_win(Board board, View* view) except -1:
+    if rarely(view.changes & ENDINGS):
         return board.has_insufficient_material(True) and board.has_insufficient_material(False)
     return view.rules.cannot_win(&view.state, 1) and view.rules.cannot_win(&view.state, 0)
 
@@ -106,7 +104,9 @@ cdef bint has_stood(Board board, const State* state, Py_ssize_t times) except -1
 
 
 cdef inline bint is_fivefold(Board board, View* view) except -1:
-    return board.is_repetition(5) if view.changes & ENDINGS else has_stood(board, &view.state, 4)
+    if rarely(view.changes & ENDINGS):
+        return board.is_repetition(5)
+    return has_stood(board, &view.state, 4)
 
 
 cdef bint can_reach_threefold(Board board, View* view) except -1:

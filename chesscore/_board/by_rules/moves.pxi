@@ -2,10 +2,6 @@
 #
 # Each hook is consulted by the same methods as in python-chess, since programs rely on that.
 
-from chesscore._bits cimport DROP, KING_PROMOTION, move_code
-
-from itertools import chain
-
 cdef struct Moves:
     int count
     MoveCode codes[MAX_VARIANT_MOVES]
@@ -198,12 +194,18 @@ cdef Py_ssize_t count_by_rules(Board board) except -1:
     return 0 if view.rules.is_over(&view.state) else view.rules.count_legal(&view.state)
 
 
-cdef bint can_move(Board board, View* view) except -1:
-    if view.changes & MOVES:
+cdef inline bint can_move(Board board, View* view) except -1:
+    cdef const Rules* rules = view.rules
+    cdef const Position* position = &view.state.setup.position
+    if rarely(view.changes & MOVES):
         return any(board.generate_legal_moves())
-    if view.can_move < 0:
-        view.can_move = not view.rules.is_over(&view.state) and view.rules.count_legal(&view.state)
-    return view.can_move != 0
+    if rules.is_over(&view.state):
+        return False
+    if rules.extra == POCKETS or rules.list_legal == STANDARD.list_legal:
+        # This stops at the first move, and is quick where that is a king's.
+        if pieces_of(position, KING, position.turn) and has_moves(position):
+            return True
+    return rules.count_legal(&view.state) != 0
 
 
 cdef inline bint is_well_formed(Board board, Move move, MoveCode code) noexcept:

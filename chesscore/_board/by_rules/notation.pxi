@@ -1,23 +1,5 @@
 # Moves and positions as text, under a variant's rules and a program's hooks. Part of board.pyx.
 
-from chesscore._bitboard cimport piece_on
-from chesscore._bits cimport WHITE, lowest
-from chesscore._notation.fen cimport write_placement
-from chesscore._notation.san cimport (
-    AMBIGUOUS_SAN,
-    LONG_CASTLING,
-    MALFORMED,
-    MALFORMED_SAN,
-    PASS,
-    SHORT_CASTLING,
-    San,
-    Wording,
-    split_san,
-    write_without_suffix,
-)
-from chesscore._values.move cimport write_square
-from chesscore._values.piece cimport piece_letter
-
 
 cdef str suffix_in(Board board, View* view):
     if verdict_on(board, view) & (WON | LOST):
@@ -37,7 +19,7 @@ cdef str suffix_after(Board board, const View* view, MoveCode code):
     cdef View after
     if view.changes & ENDINGS:
         return after_push(board, shared_move(code, board.is_chess960), suffix_now)
-    after.rules, after.changes, after.can_move = view.rules, view.changes, -1
+    after.rules, after.changes = view.rules, view.changes
     view.rules.make(&view.state, &after.state, code)
     return suffix_in(board, &after)
 

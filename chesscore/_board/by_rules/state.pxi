@@ -4,25 +4,11 @@
 # and who cannot win. A table of rules answers them, unless the program has overridden a method
 # that does. The board's own Setup stays as standard chess would have it, so all else is safe.
 
-from libc.string cimport memset
-
-from chesscore._position cimport ZOBRIST
-from chesscore._rules.table cimport (
-    MAX_VARIANT_MOVES,
-    POCKETS,
-    extra_key,
-    marked_as_promoted,
-    prepare_castling,
-    rules_named,
-)
-from chesscore._status cimport INVALID_CASTLING_RIGHTS
-
 # A board at one moment. It is a copy, since a hook may move on the board while it answers.
 cdef struct View:
     State state
     const Rules* rules
     int changes
-    int can_move  # -1 until it has been asked
 
 cdef const Rules* STANDARD = rules_named("chess")
 
@@ -52,8 +38,9 @@ cdef int load(Board board, State* state) except -1:
 
 
 cdef inline int look_at(Board board, View* view) except -1:
-    view.changes, view.rules, view.can_move = changes_of(board), rules_of(board), -1
-    return load(board, &view.state)
+    view.changes, view.rules = changes_of(board), rules_of(board)
+    view.state.setup = board.setup
+    return load_held(board, board.history.length, &view.state)
 
 
 cdef int load_after(Board board, move, State* after) except -1:
