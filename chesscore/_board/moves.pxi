@@ -77,21 +77,17 @@ cdef bint is_irreversible_as_written(Board board, MoveCode move) except -1:
 cdef inline bint is_in_check(const Position* position) noexcept:
     """Most often no slider is even on a line with the king, and none need be looked up."""
     cdef int them = position.turn ^ 1, king
-    cdef Bitboard kings = pieces_of(position, KING, position.turn), suspects
+    cdef Bitboard kings = pieces_of(position, KING, position.turn)
     if rarely(not kings or several(kings)):
         return checkers_of(position, position.turn) != 0
     king = lowest(kings)
-    if position.colors[them] & (
+    if snipers_of(position, them, king):
+        return attackers_of(position, them, king, occupancy(position)) != 0
+    return position.colors[them] & (
         TABLES.pawn[position.turn][king] & position.pieces[<int>PAWN]
         | TABLES.knight[king] & position.pieces[<int>KNIGHT]
         | TABLES.king[king] & position.pieces[<int>KING]
-    ):
-        return True
-    suspects = snipers_of(position, them, king)
-    while suspects:
-        if not TABLES.between[king][pop_lowest(&suspects)] & occupancy(position):
-            return True
-    return False
+    ) != 0
 
 
 cdef inline Bitboard checkers(Board board, bint of_mover) except? 0xFFFFFFFFFFFFFFFF:
