@@ -957,7 +957,7 @@ cdef class Board(BaseBoard):
         The board is not changed. Raises IllegalMoveError.
         """
         cdef bint has_other_rules = has_changed(self, OTHER_ENDINGS)
-        cdef Board line = (
+        cdef Board line = <Board?>(
             self.copy() if has_other_rules else board_at(position_of(self), self.is_chess960)
         )
         cdef Position* position = position_of(line)
