@@ -1,10 +1,13 @@
 import re
+import runpy
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from support import ROOT, run_command
+
+from chesscore import batch
 
 
 def run_example(name, *arguments):
@@ -18,8 +21,27 @@ def test_own_bot():
 
 
 @pytest.mark.slow
-def test_self_play_learning_runs():
-    assert "against the untrained network" in run_example("self_play_learning.py", "20")
+def test_self_play_learning_reports_its_games():
+    report = re.match(r"\+(\d) =(\d) -(\d): (\d+)% ", run_example("self_play_learning.py", "15"))
+    wins, draws, losses, percent = map(int, report.groups())
+    assert (wins + draws + losses, percent) == (2, 50 * wins + 25 * draws)
+
+
+@pytest.mark.slow
+def test_self_play_learning_learns_who_is_winning(monkeypatch):
+    """Learning from the usual start takes minutes, so here White starts far ahead."""
+    won = "4k3/8/8/8/8/8/Q6Q/RR2K1RR w - - 0 1"
+    monkeypatch.setattr(batch.Boards, "start", lambda count: batch.Boards.from_fens([won] * count))
+    example = runpy.run_path(ROOT / "examples" / "self_play_learning.py")
+    network = example["Network"]()
+    example["train"](network, 60)
+
+    boards = batch.Boards.from_fens([won, won.replace(" w ", " b ")])
+    logits, values = network(boards.planes(dtype=np.float32, relative=True), None)
+    assert values[0] > 0.5 and values[1] < -0.5
+    assert logits[0][boards.legal_mask()[0]].mean() > logits[0].mean()
+    points = example["play"](network, network, 10)
+    assert points.min() >= 0.5 and points.max() == 1
 
 
 def test_pgn_to_arrays(tmp_path):

@@ -139,28 +139,40 @@ def test_a_bad_file_is_named(tmp_path, source, size, cause):
         syzygy.open_tablebase(tmp_path).get_wdl(Board(ROOK_UP))
 
 
-def test_damaged_tables_never_crash(tmp_path):
+def damaged_copy(rng, file, folder):
+    data = bytearray(data_file(f"syzygy/{file}").read_bytes())
+    reach = rng.choice([16, 64, 400, 4000, len(data)])
+    for _ in range(rng.choice([1, 1, 3, 3 + reach // 40])):
+        data[rng.randrange(min(reach, len(data)))] = rng.choice([0, 1, 255, rng.randrange(256)])
+    folder.mkdir()
+    (folder / file).write_bytes(data)
+    return folder / file
+
+
+def test_a_damaged_table_is_refused_or_read_as_it_stands(tmp_path):
+    """Damage can leave a well-formed table of other values. python-chess must find those too."""
     rng, refusals = random.Random(5), 0
     for number in rounds(400):
         name = rng.choice(["KRvK", "KPvK", "KPvKP", "KBBvK", "KQvKR", "KPPvK", "KRvKR"])
-        file = name + rng.choice([".rtbw", ".rtbz"])
-        data = bytearray(data_file(f"syzygy/{file}").read_bytes())
-        reach = rng.choice([16, 64, 400, 4000, len(data)])
-        for _ in range(rng.choice([1, 1, 3, 3 + reach // 40])):
-            data[rng.randrange(min(reach, len(data)))] = rng.choice([0, 1, 255, rng.randrange(256)])
-        path = tmp_path / str(number) / file
-        path.parent.mkdir()
-        path.write_bytes(data)
-        with syzygy.open_tablebase(data_file("syzygy")) as tablebase:
-            tablebase.add_file(path)
+        path = damaged_copy(rng, name + rng.choice([".rtbw", ".rtbz"]), tmp_path / str(number))
+        changed = {}
+        with syzygy.open_tablebase(data_file("syzygy")) as ours:
+            ours.add_file(path)
             try:
                 for _ in range(25):
-                    assert abs(tablebase.probe_dtz(random_ending(rng, name))) < 30_000
+                    board = random_ending(rng, name)
+                    if (dtz := ours.probe_dtz(board)) != tables().probe_dtz(board):
+                        changed[board.fen()] = dtz
             except OSError as error:
-                refusals += name in str(error)
+                assert path.name in str(error)
+                refusals += 1
+        if changed:
+            with chess.syzygy.open_tablebase(data_file("syzygy")) as theirs:
+                theirs.add_file(str(path))
+                assert changed == {fen: theirs.probe_dtz(chess.Board(fen)) for fen in changed}
         with contextlib.suppress(PermissionError):
             path.unlink()
-    assert refusals
+    assert len(rounds(400)) // 3 <= refusals <= len(rounds(320))
 
 
 def test_threads_probe_while_tables_come_and_go():

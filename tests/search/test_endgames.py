@@ -1,5 +1,4 @@
 import dataclasses
-import itertools
 import json
 import random
 import shutil
@@ -47,15 +46,17 @@ def is_calm(board):
 )
 def test_the_tables_bear_out_each_drawing_rule(name, most_wins):
     rng, wins = random.Random(name), []
-    for attempt in itertools.count():
-        if len(wins) >= len(rounds(50 if attempt < 20_000 else 3)):  # some fortresses are rare
+    usual, if_rare = max(50, len(rounds(50))), len(rounds(3))  # fewer would not show a share
+    for attempt in range(200_000 * if_rare):
+        if len(wins) >= (usual if attempt < 20_000 else if_rare):
             break
         board = random_ending(rng, name)
         is_ahead = syzygy.calc_key(board, mirror=not board.turn) == name
         sign = 1 if is_ahead else -1
         if abs(score_ending(board, sign * 800)) <= 50 and is_calm(board):
             wins.append(sign * tables().probe_wdl(board) == 2)
-    assert sum(wins) <= most_wins * (50 if attempt < 20_000 else len(wins))
+    assert len(wins) >= if_rare, "the rule calls nothing a draw"
+    assert sum(wins) <= most_wins * len(wins)
 
 
 def test_the_wrong_bishop_is_avoided():
