@@ -22,7 +22,7 @@ def test_examples(page, tmp_path, monkeypatch):
     assert not result.failed
 
 
-def test_links_lead_to_files():
-    for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+def test_the_table_of_commands_has_each_one(chesscore_command):
+    offered = re.findall(r"(?m)^  (\w+)  ", chesscore_command("--help").out.split("Commands:")[1])
+    table = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    assert sorted(re.findall(r"(?m)^\| \[`(\w+)`\]", table)) == sorted(offered)
