@@ -1,3 +1,4 @@
+import ctypes
 import json
 import os
 import re
@@ -19,6 +20,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"browser", "cluster"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_leaks():
+    """Under AddressSanitizer. Its own check comes after Python has dropped much without freeing."""
+    yield
+    if "libasan" in os.environ.get("LD_PRELOAD", ""):
+        assert not ctypes.CDLL(None)["__lsan_do_recoverable_leak_check"](), "see the report above"
 
 
 @pytest.fixture
