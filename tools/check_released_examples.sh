@@ -7,8 +7,8 @@ shift
 cd "$(dirname "$0")/.."
 tree=$(mktemp -d)
 trap 'rm -rf "$tree"' EXIT
-git archive "$release" README.md docs examples | tar -xC "$tree"
 cp -r tests pyproject.toml "$tree"
+git archive "$release" README.md docs examples tests/test_examples.py | tar -xC "$tree"
 cd "$tree"
 pytest -q -m "" "$@" tests/test_docs.py::test_examples tests/test_examples.py \
     tests/test_shell_examples.py tests/core/test_native_client.py
