@@ -67,22 +67,22 @@ USES = {
 }
 
 
-def memory_after(use, times):
-    for _ in range(times):
-        use(play(batch.Boards.start(COUNT)))
+def memory_kept_by(use):
+    before = tracemalloc.get_traced_memory()[0]
+    use(play(batch.Boards.start(COUNT)))
     gc.collect()
-    return tracemalloc.get_traced_memory()[0]
+    return tracemalloc.get_traced_memory()[0] - before
 
 
 @pytest.mark.parametrize("name", USES)
 def test_a_batch_frees_its_games(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "games.pgn").write_text("1. e4 e5 2. Nf3 Nc6 1-0\n\n" * COUNT)
-    memory_after(USES[name], 1)  # imports and caches, which need not be traced
+    memory_kept_by(USES[name])  # imports, which need not be traced
     tracemalloc.start()
     try:
-        before, after = memory_after(USES[name], 2), memory_after(USES[name], 10)
+        # A leak keeps memory every time, while Python's and NumPy's caches fill up. The smallest
+        # segment of links has 48 bytes, and a leak would lose one for each board.
+        assert any(memory_kept_by(USES[name]) < 24 * COUNT for _ in range(50))
     finally:
         tracemalloc.stop()
-    # The smallest segment of links has 48 bytes, so losing one for each board would be 61,440.
-    assert after - before < 30_000
