@@ -20,6 +20,7 @@ class AnyCounter(Protocol):
     def counts(self) -> list[int]: ...
 
 
+@functools.lru_cache
 def card_number(device: str) -> int | None:
     """None for the processor."""
     if not (match := re.fullmatch(r"cpu|cuda(?::([0-9]{1,4}))?", str(device).lower())):

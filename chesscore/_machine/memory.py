@@ -11,6 +11,7 @@ from chesscore._machine.system import installed_memory, map_zeros
 _OWN_GROUPS, _ALL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # By controller, for cgroup v2 and v1: the file with the limit, and the use that cannot be dropped.
 _LIMIT_AND_USE = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
+_UNASKED = 16 << 20  # less than Python itself takes; asking would cost more than a short search
 
 
 def _room_in_containers() -> Iterator[int]:
@@ -39,7 +40,7 @@ def allocate_table(megabytes: int) -> mmap.mmap:
     refusal = f"cannot allocate a hash table of {megabytes} MB"
     if size > installed:
         raise MemoryError(f"{refusal}: this machine has {installed >> 20} MB")
-    if size > (room := min(_room_in_containers(), default=size)):
+    if size > _UNASKED and size > (room := min(_room_in_containers(), default=size)):
         raise MemoryError(f"{refusal}: this container has {room >> 20} MB left")
     try:
         return map_zeros(size)

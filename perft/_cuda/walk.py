@@ -18,7 +18,7 @@ _SMALLEST_SLICE = 1024
 _LAST_PLIES = 3  # one kernel counts these, and the table keeps nothing below them
 
 # Told the share of the work that is done. It may raise, to stop the walk.
-Report = Callable[[float], object]
+Reporter = Callable[[float], object]
 
 
 class _Ply(NamedTuple):
@@ -49,7 +49,7 @@ class Walk:
                 raise MemoryError(f"{card.name} has {free >> 20} MB free, too little for {job}")
         self._buckets, self._table = table_size // _BUCKET, 0
 
-    def count(self, roots: NDArray[np.uint64], report: Report) -> list[int]:
+    def count(self, roots: NDArray[np.uint64], report: Reporter) -> list[int]:
         """The leaves below each row of `roots`. Calls from several threads take turns."""
         if not self._depth:
             return [1] * len(roots)
@@ -65,7 +65,7 @@ class Walk:
                 self._buffers.clear()
                 raise
 
-    def _count_roots(self, roots: NDArray[np.uint64], first: int, report: Report) -> list[int]:
+    def _count_roots(self, roots: NDArray[np.uint64], first: int, report: Reporter) -> list[int]:
         card, some = self._card, roots[first : first + self._room]
         if self._buckets and not self._buffers:
             self._buffers["table", 0] = card.allocate(self._buckets * _BUCKET)
@@ -94,7 +94,7 @@ class Walk:
         counts = self._zeros("counts", depth, size, _WORD * self._words)
         return _Ply(size, positions, counts, depth)
 
-    def _count(self, ply: _Ply, report: Report) -> None:
+    def _count(self, ply: _Ply, report: Reporter) -> None:
         card, first = self._card, 0
         if ply.depth == 1:
             card.launch("count_one_ply", ply.size, ply.positions, ply.counts, self._words)
@@ -123,7 +123,7 @@ class Walk:
                 return taken, listed, moves
 
     def _count_children(
-        self, ply: _Ply, moves: int, arguments: tuple[int, ...], report: Report
+        self, ply: _Ply, moves: int, arguments: tuple[int, ...], report: Reporter
     ) -> None:
         card, depth = self._card, ply.depth - 1
         positions = self._buffer("positions", depth, moves, _POSITION)
@@ -140,5 +140,5 @@ class Walk:
             card.launch("add_repeats", repeated, links + (moves - repeated) * _LINK, *adding)
 
 
-def _part(report: Report, first: int, length: int, whole: int) -> Report:
+def _part(report: Reporter, first: int, length: int, whole: int) -> Reporter:
     return lambda share: report((first + share * length) / whole)
