@@ -229,6 +229,17 @@ def test_a_slow_click_on_the_move_list_survives_the_engines_moves(page):
     expect(page.locator("#status")).to_contain_text("After 1. ")
 
 
+def test_a_long_opening_name_does_not_shift_the_move_list(page):
+    load_pgn(page, "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. c3 Nf6 5. d3 d6 *")
+    tab(page, "Moves")
+    page.click("#first")
+    expect(page.locator("#status")).to_contain_text("At the start")
+    before = moves(page).first.bounding_box()
+    page.click("#last")
+    expect(page.locator("#opening")).to_contain_text("Giuoco Pianissimo")
+    assert moves(page).first.bounding_box()["y"] == before["y"]
+
+
 def test_a_review_marks_moves_and_fits_every_screen(page):
     open_game(page, MATED, 7)
     page.click("#review")

@@ -26,7 +26,7 @@ function drawControls() {
   const { view } = now;
   const humans = ["white", "black"].filter(isHuman);
   byId("status").textContent = statusText();
-  byId("opening").textContent = view.opening ?? "";
+  byId("opening").textContent = byId("opening").title = view.opening ?? "";
   byId("undo").disabled = !view.history.length && !state.game.resigned;
   byId("resign").hidden = !humans.length;
   byId("resign").disabled = Boolean(view.ending);
