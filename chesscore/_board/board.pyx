@@ -721,9 +721,9 @@ cdef class Board(BaseBoard):
         return self.setup.position.halfmove_clock >= 150 and answer(self, is_at_seventy_five)
 
     def is_repetition(self, Py_ssize_t count=3):
-        """Whether this position has now stood `count` times. Nothing is replayed."""
+        """Whether this position has now stood `count` times."""
         cdef State state
-        if rarely(self.rules != NULL):
+        if has_changed(self, VARIANT | RIGHTS):
             load(self, &state)
             return count <= 1 or has_stood(self, &state, count - 1)
         return count <= 1 or has_occurred(&self.history, position_of(self), count - 1)

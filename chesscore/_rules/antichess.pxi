@@ -132,16 +132,25 @@ cdef Bitboard no_checkers(const State* state, int color) noexcept nogil:
     return 0
 
 
-cdef int suicide_verdict(const State* state) noexcept nogil:
-    """Stalemate is won by the side with fewer men."""
+cdef int fewer_men_win(const State* state) noexcept nogil:
     cdef const Position* position = &state.setup.position
     cdef int ours = popcount(position.colors[position.turn])
     cdef int theirs = popcount(position.colors[position.turn ^ 1])
-    if not ours:
-        return WON
-    if not theirs or losing_count(state):
-        return 0
     return WON if ours < theirs else LOST if ours > theirs else DRAWN
+
+
+cdef int mover_wins(const State* state) noexcept nogil:
+    return WON
+
+
+cdef int suicide_verdict(const State* state) noexcept nogil:
+    """Stalemate is won by the side with fewer men."""
+    cdef const Position* position = &state.setup.position
+    if not position.colors[position.turn]:
+        return WON
+    if not position.colors[position.turn ^ 1] or losing_count(state):
+        return 0
+    return fewer_men_win(state)
 
 
 cdef int giveaway_verdict(const State* state) noexcept nogil:
@@ -175,12 +184,13 @@ cdef Rules suicide() noexcept:
     return Rules(
         NO_EXTRA, True, True, losing_legal, losing_pseudo_legal, losing_count, losing_make,
         no_checkers, has_empty_side, suicide_verdict, cannot_lose_everything, losing_status,
+        fewer_men_win,
     )
 
 
 cdef Rules giveaway() noexcept:
     cdef Rules rules = suicide()
-    rules.verdict = giveaway_verdict
+    rules.verdict, rules.if_stuck = giveaway_verdict, mover_wins
     return rules
 
 

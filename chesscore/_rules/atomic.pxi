@@ -198,4 +198,5 @@ cdef Rules atomic() noexcept:
     return Rules(
         NO_EXTRA, False, True, atomic_legal, atomic_pseudo_legal, atomic_count, atomic_make,
         atomic_checkers, has_lost_a_king, atomic_verdict, cannot_blow_up, atomic_status,
+        no_verdict,
     )

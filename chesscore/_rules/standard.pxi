@@ -98,5 +98,5 @@ cdef inline int list_with_castling(
 cdef Rules standard() noexcept:
     return Rules(
         NO_EXTRA, False, True, standard_legal, standard_pseudo_legal, standard_count, standard_make,
-        standard_checkers, is_never_over, no_verdict, can_always_win, same_status,
+        standard_checkers, is_never_over, no_verdict, can_always_win, same_status, no_verdict,
     )

@@ -48,6 +48,7 @@ cdef struct Rules:
     int (*verdict)(const State* state) noexcept nogil
     bint (*cannot_win)(const State* state, int color) noexcept nogil
     int (*status)(const State* state, int standard_status) noexcept nogil
+    int (*if_stuck)(const State* state) noexcept nogil  # the verdict, were there no move
 
 cdef const Rules* rules_named(str name) except NULL
 cdef const Rules* with_castling(const Rules* rules) noexcept

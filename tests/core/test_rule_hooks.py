@@ -121,6 +121,30 @@ def compare_games(our_class, their_class, plies):
                 theirs.push(move)
 
 
+@pytest.mark.parametrize("name", ["SuicideBoard", "GiveawayBoard", "AntichessBoard"])
+@pytest.mark.parametrize("fen", ["8/8/8/8/8/8/k6p/7R w - -", "8/8/8/8/8/8/k7/6RR w - -"])
+def test_a_side_that_a_hook_leaves_no_move_is_stalemated_by_its_variants_rule(name, fen):
+    def outcome(library):
+        make = overriding("generate_legal_moves", lambda board, moves: iter(())).values[0]
+        return repr(make(library, getattr(library.variant, name))(fen).outcome())
+
+    assert outcome(chesscore) == outcome(chess) and "VARIANT" in outcome(chesscore)
+
+
+@pytest.mark.parametrize("name", ["chess", "atomic", "3check", "crazyhouse"])
+def test_repetitions_go_by_the_hooks_castling_rights(name):
+    def claims(library):
+        make = overriding("clean_castling_rights", lambda board, rooks: rooks & chess.BB_FILE_H)
+        board = make.values[0](library, library.variant.find_variant(name))()
+        board.set_fen("r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1")
+        for san in "Rb1 Rb8 Ra1 Ra8".split() * 4 + "Rg1 Rg8 Rh1 Rh8".split():
+            board.push_san(san)
+            yield board.is_repetition(), board.can_claim_draw(), board.is_fivefold_repetition()
+
+    assert list(claims(chesscore)) == list(claims(chess))
+    assert list(claims(chesscore))[6:8] == [(False, True, False), (True, True, False)]
+
+
 @pytest.mark.parametrize("make", SUBCLASSES)
 def test_hooks_are_honoured_as_in_python_chess(make):
     compare_games(make(chesscore), make(chess), 12)

@@ -22,7 +22,11 @@ cdef bint ask(Board board, str method) except -1:
 cdef int table_verdict(Board board) except -1:
     cdef State state
     load(board, &state)
-    return board.rules.verdict(&state)
+    cdef int verdict = board.rules.verdict(&state)
+    if verdict or not has_changed(board, MOVES):
+        return verdict
+    verdict = board.rules.if_stuck(&state)  # a hook may have left out the last moves
+    return verdict if verdict and board.is_stalemate() else 0
 
 
 cdef inline int verdict_on(Board board, const View* view) except -1:
@@ -74,15 +78,22 @@ cdef bint can_reach_fifty(Board board, View* view) except -1:
 
 
 cdef bint is_same(const Rules* rules, const State* one, const State* other) noexcept:
-    """Under the repetition rule."""
+    """Under the repetition rule, but for the castling rights."""
     return (
         one.setup.position.turn == other.setup.position.turn
         and not memcmp(&one.setup.position, &other.setup.position, sizeof(Layout))
         and not memcmp(&one.held, &other.held, sizeof(Held))
-        and usable_rights(rules, one) == usable_rights(rules, other)
         and marked_as_promoted(rules, one) == marked_as_promoted(rules, other)
         and legal_ep_square(rules, one) == legal_ep_square(rules, other)
     )
+
+
+cdef bint had_same_rights(Board board, Py_ssize_t ply) except -1:
+    """As the program's hook gives them, which can only be asked on a board."""
+    earlier = board.copy()
+    for _ in range(board.history.length - ply):
+        earlier.pop()
+    return earlier.clean_castling_rights() == board.clean_castling_rights()
 
 
 cdef bint has_stood(Board board, const State* state, Py_ssize_t times) except -1:
@@ -91,7 +102,7 @@ cdef bint has_stood(Board board, const State* state, Py_ssize_t times) except -1
     cdef const Position* position = &state.setup.position
     cdef Py_ssize_t ply = board.history.length
     cdef State earlier
-    while 0 < times <= ply:
+    while 0 < times <= ply <= board.history.length:  # a hook may have shortened it
         ply -= 1
         if board.history.records[ply].types[0] != position.pieces[1]:
             if rules.extra != POCKETS:
@@ -99,7 +110,10 @@ cdef bint has_stood(Board board, const State* state, Py_ssize_t times) except -1
         elif board.history.records[ply].white == position.colors[1]:
             restore(&earlier.setup, &board.history.records[ply])
             load_held(board, ply, &earlier)
-            times -= is_same(rules, state, &earlier)
+            times -= is_same(rules, state, &earlier) and (
+                had_same_rights(board, ply) if has_changed(board, RIGHTS)
+                else usable_rights(rules, state) == usable_rights(rules, &earlier)
+            )
     return times <= 0
 
 
@@ -115,6 +129,12 @@ cdef bint can_reach_threefold(Board board, View* view) except -1:
     cdef int index
     if has_stood(board, &view.state, 2):
         return True
+    if view.changes & RIGHTS:
+        is_third = methodcaller("is_repetition", 3)
+        for move in list(board.generate_legal_moves()):
+            if after_push(board, move, is_third):
+                return True
+        return False
     list_legal(board, view, ALL_SQUARES, ALL_SQUARES, &moves)
     for index in range(moves.count):
         view.rules.make(&view.state, &after, moves.codes[index])
