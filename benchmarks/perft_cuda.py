@@ -12,6 +12,7 @@ import time
 import harness
 
 from chesscore import Board, perft
+from chesscore.perft._cuda import card
 from chesscore.perft._devices import card_name
 
 DEPTHS = [9, 7, 10, 8, 7, 7]  # for the six standard positions
@@ -24,6 +25,10 @@ def peer(program: str, board: Board, depth: int, *options: str) -> tuple[float, 
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     leaves, seconds = re.findall(r"Perft\(\d+\): (\d+), time: (\S+)", printed)[-1]
     return int(leaves), float(seconds)
+
+
+def on_card(board: Board, depth: int) -> harness.Trial:
+    return harness.timed(functools.partial(perft.count, board, depth, device="cuda"))
 
 
 def agreeing(totals: set[float], trial: harness.Trial) -> harness.Trial:
@@ -41,7 +46,7 @@ def plain_table(program: str, rounds: int) -> str:
     for case, depth in zip(perft.read_suite(), DEPTHS, strict=False):
         totals: set[float] = set()
         trials: list[harness.Trial] = [
-            harness.timed(functools.partial(perft.count, case.board(), depth, device="cuda")),
+            on_card(case.board(), depth),
             functools.partial(peer, program, case.board(), depth, "-nott"),
         ]
         rates = harness.interleave(dict(enumerate(agreeing(totals, t) for t in trials)), rounds)
@@ -69,13 +74,33 @@ def deep_table(rounds: int) -> str:
     return harness.table(["Job", "Seconds"], rows)
 
 
+def tuning_table(shapes: list[str], rounds: int) -> str:
+    """Each shape is the threads in a block, and the blocks that a multiprocessor should hold."""
+    rows, totals = [], [set[float]() for _ in DEPTHS]
+    for shape in shapes:
+        card.BLOCK, resident = map(int, shape.split("x"))
+        card.OPTIONS = ("-std=c++17", f"-DBLOCK={card.BLOCK}", f"-DRESIDENT={resident}")
+        card.open_card.cache_clear()
+        card_name("cuda")
+        trials = {
+            case.name: agreeing(seen, on_card(case.board(), depth))
+            for case, depth, seen in zip(perft.read_suite(), DEPTHS, totals, strict=False)
+        }
+        rates = harness.interleave(trials, rounds)
+        rows.append([shape, *(f"{rate.median / 1e9:,.0f}" for rate in rates.values())])
+    return harness.table(["Billion leaves a second", *rates], rows)
+
+
 def main() -> None:
     parser = harness.argument_parser(__doc__, rounds=3)
     parser.add_argument("peer", help="the peer's program, built for this card")
+    parser.add_argument("--shapes", nargs="+", help="also try these blocks, such as 128x5 64x12")
     options = parser.parse_args()
     setting = harness.setting(["cupy-cuda13x"], [f"one {card_name('cuda')}"])
     tables = [plain_table(options.peer, options.rounds), deep_table(options.rounds)]
     harness.publish("cuda", [*tables, f"{setting} {options.rounds} rounds."], options.write)
+    if options.shapes:
+        print(tuning_table(options.shapes, options.rounds))
 
 
 if __name__ == "__main__":
