@@ -62,7 +62,6 @@ class CardCounter:
         return on_card * self._share + (1 - on_card) * self._others.share_done()
 
     def counts(self) -> list[int]:
-        if self._stopped:
-            return [0] * len(self._is_irregular)
+        """The count for each board, once every `work` has returned without a `stop`."""
         sources = iter(self._counts), iter(self._others.counts())
         return [next(sources[odd]) for odd in self._is_irregular]
