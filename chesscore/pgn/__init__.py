@@ -13,6 +13,8 @@ from chesscore.pgn._headers import Headers as Headers
 from chesscore.pgn._headers import HeadersBuilder as HeadersBuilder
 from chesscore.pgn._headers import HeadersT as HeadersT
 from chesscore.pgn._nags import *
+from chesscore.pgn._openings import Opening as Opening
+from chesscore.pgn._openings import Openings as Openings
 from chesscore.pgn._reading import iter_headers as iter_headers
 from chesscore.pgn._reading import read_game as read_game
 from chesscore.pgn._reading import read_games as read_games
