@@ -1,0 +1,166 @@
+"""A table that is read a slice at a time: here those in memory, and in table_files.py the rest."""
+
+import abc
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from chesscore._io.columns import (
+    SLICE_ROWS,
+    arrow,
+    as_column,
+    as_plain,
+    cuts,
+    from_objects,
+    plain_type,
+    type_of_objects,
+)
+
+_MOST_CHOICES = 100
+_OBJECT_ROWS = 1024  # Python's objects are copied before their sizes are known
+
+
+class Part(NamedTuple):
+    """Some rows. `faults` says, by its place here, why a row could not be read into columns."""
+
+    batch: Any
+    faults: Mapping[int, str]
+
+
+class TableSource(abc.ABC):
+    """`schema` has the plain types. `is_one_shot` says that the rows can be read only once."""
+
+    name = "the table"
+    schema: Any
+    is_one_shot = False
+    is_lone_column = False
+    bytes_read = 0  # of its file, for a progress bar
+    _has_begun = False
+    _ahead: Iterator[Part] | None = None
+
+    @abc.abstractmethod
+    def _read(self, names: Sequence[str]) -> Iterator[Part]:
+        """Batches of any size, with at least those columns."""
+
+    def _describe(self, types: Iterator[tuple[str, Any]]) -> None:
+        self.schema = arrow().schema([(name, plain_type(kind)) for name, kind in types])
+
+    def choices(self) -> str:
+        names = [name[:100] for name in self.schema.names if name]
+        return ", ".join(names[:_MOST_CHOICES] + ["..."] * (len(names) > _MOST_CHOICES))
+
+    def find(self, name: str) -> str | None:
+        """The column of that name, or else the only one that has it in another letter case."""
+        names: list[str] = self.schema.names
+        if names.count(name) > 1:
+            raise ValueError(f"{self.name} has several columns named {name!r:.100}")
+        alike = [one for one in names if one.casefold() == name.casefold()]
+        return name if name in names else alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str) -> str:
+        """Like `find`, but raises ValueError with the choices."""
+        if (found := self.find(name)) is None:
+            raise ValueError(
+                f"{self.name} has no column {name!r:.100}; choose from {self.choices()}"
+            )
+        return found
+
+    def _start(self, names: Sequence[str]) -> Iterator[Part]:
+        ahead, self._ahead = self._ahead, None
+        if ahead is None and self.is_one_shot and self._has_begun:
+            raise ValueError(f"{self.name} can be read only once, and has been read")
+        self._has_begun = True
+        return ahead or self._read(names)
+
+    def _slices(self, parts: Iterator[Part], names: Sequence[str]) -> Iterator[Part]:
+        for batch, faults in parts:
+            columns = [batch.column(name) for name in names]
+            for rows in cuts(columns):
+                plain = arrow().record_batch([as_plain(column[rows]) for column in columns], names)
+                among = range(rows.start, rows.stop) if faults else ()
+                yield Part(plain, {row - rows.start: faults[row] for row in among if row in faults})
+
+    def parts(self, names: Sequence[str]) -> Iterator[Part]:
+        """Every row of those columns, in their plain types, and in bounded memory."""
+        names = list(dict.fromkeys(names))
+        return self._slices(self._start(names), names)
+
+    def first_cells(self, name: str) -> Any:
+        """The first slice of a column, which stays to be read."""
+        parts = self._start(self.schema.names if self.is_one_shot else [name])
+        first = list(itertools.islice((part for part in parts if len(part.batch)), 1))
+        if self.is_one_shot:
+            self._ahead = itertools.chain(first, parts)
+        part = next(self._slices(iter(first), [name]), None)
+        return part.batch.column(0) if part else arrow().nulls(0)
+
+
+class Stream(TableSource):
+    """Anything with Arrow's C stream."""
+
+    def __init__(self, source: Any) -> None:
+        self._source, self._reader = source, arrow().RecordBatchReader.from_stream(source)
+        self._describe((field.name, field.type) for field in self._reader.schema)
+        # A table knows its length, and so does a DuckDB relation, which runs its query again.
+        self.is_one_shot = not hasattr(source, "__len__")
+        if not self.is_one_shot:
+            self._reader = None  # DuckDB would close it at the connection's next query
+
+    def _read(self, names: Sequence[str]) -> Iterator[Part]:
+        reader = self._reader or arrow().RecordBatchReader.from_stream(self._source)
+        return (Part(batch, {}) for batch in reader)
+
+
+class Columns(TableSource):
+    """Series, arrays or lists by their names, as in a pandas frame.
+
+    pandas's own stream would copy every column at once, and fail for one odd cell in any of them.
+    """
+
+    def __init__(self, named: Iterator[tuple[object, Any]]) -> None:
+        listed = [(str(name), self._as_held(column)) for name, column in named]
+        self._columns = dict(listed)
+        if len({len(column) for _, column in listed}) > 1:
+            raise ValueError("the table's columns differ in length")
+        self._describe((name, self._type_of(column)) for name, column in listed)
+
+    @staticmethod
+    def _as_held(column: Any) -> Any:
+        if isinstance(column, str | bytes) or not hasattr(column, "__len__"):
+            raise TypeError(f"a column must be a list, a series or an array, not {column!r:.100}")
+        is_series = hasattr(column, "iloc")
+        return column if is_series or isinstance(column, list | tuple) else as_column(column)
+
+    @staticmethod
+    def _holds_objects(column: Any) -> bool:
+        return isinstance(column, list | tuple) or str(getattr(column, "dtype", "")) == "object"
+
+    def _type_of(self, column: Any) -> Any:
+        if not self._holds_objects(column):
+            return as_column(getattr(column, "iloc", column)[:0]).type
+        return type_of_objects(value for value in column if value is not None)
+
+    def _slice(self, name: str, rows: slice) -> Any:
+        column = self._columns[name]
+        values = getattr(column, "iloc", column)[rows]
+        if self._holds_objects(column):
+            return from_objects(values, self.schema.field(name).type)
+        return as_column(values)
+
+    def _read(self, names: Sequence[str]) -> Iterator[Part]:
+        columns = [self._columns[name] for name in names]
+        step = _OBJECT_ROWS if any(map(self._holds_objects, columns)) else SLICE_ROWS
+        for first in range(0, len(columns[0]), step):
+            rows = slice(first, first + step)
+            yield Part(arrow().table({name: self._slice(name, rows) for name in names}), {})
+
+
+def in_memory(source: Any) -> TableSource:
+    """For a dict of columns, or anything of Arrow's. A lone column is a table of one column."""
+    if isinstance(source, Mapping) or (hasattr(source, "iloc") and source.ndim == 2):
+        return Columns(iter(source.items()))
+    if hasattr(source, "columns") or not hasattr(source, "__len__"):
+        return Stream(source)
+    table = Columns(iter([(getattr(source, "name", None) or "movetext", source)]))
+    table.name, table.is_lone_column = "the column", True
+    return table
