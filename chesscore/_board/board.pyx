@@ -10,6 +10,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_DECREF
+from libc.math cimport ceil
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
@@ -74,6 +75,7 @@ from chesscore._board.history cimport (
     restore,
     save,
 )
+from chesscore._exchange cimport BEYOND_ANY_EXCHANGE, see, see_at_least
 from chesscore._machine.cpython cimport (
     FREE_THREADED,
     adopt_methods,
@@ -633,6 +635,24 @@ cdef class Board(BaseBoard):
         cdef MoveCode code = require_playable(self, move)
         make_move_or_pass(position_of(self), &after.setup.position, code)
         return after.setup.position.key
+
+    def see(self, move):
+        """The static exchange: the centipawns that a move wins after all captures on its target.
+
+        A pawn is worth 100, a knight or bishop 325, a rook 500 and a queen 950. Each side captures
+        with its least valuable piece, or stops. Pins are ignored, and only the move itself can
+        promote. Raises IllegalMoveError where `push` would, and ValueError under other rules.
+        """
+        cdef MoveCode code = require_standard_move(self, move)
+        return see(position_of(self), code)
+
+    def see_at_least(self, move, double threshold=0):
+        """Whether `see` is at least the threshold. This is quicker than working it out."""
+        cdef MoveCode code = require_standard_move(self, move)
+        cdef double limit = BEYOND_ANY_EXCHANGE
+        if threshold != threshold:
+            raise ValueError("the threshold is NaN, not a number of centipawns")
+        return see_at_least(position_of(self), code, <int>ceil(max(-limit, min(limit, threshold))))
 
     def is_en_passant(self, move):
         """Whether a pseudo-legal move captures en passant."""

@@ -12,6 +12,11 @@ cdef inline MoveCode require_playable(Board board, object move) except NO_MOVE:
     return code
 
 
+cdef inline MoveCode require_standard_move(Board board, object move) except NO_MOVE:
+    require_standard_rules(board)
+    return require_playable(board, move)
+
+
 cdef inline MoveCode legal_code(Board board, MoveCode fields) noexcept:
     if fields == NO_MOVE:
         return NO_MOVE

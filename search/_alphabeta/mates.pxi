@@ -62,7 +62,7 @@ cdef bint is_mated_within(Context* context, Frame* frame, int moves) noexcept no
         move = take_best(frame, index, count)
         enter(context, frame, move)
         if mating_move(context, frame + 1, moves) == NULL_MOVE:
-            note_killer(frame, move)
+            note_killer(frame.killers, move)
             return False
     return count or frame.in_check
 
@@ -85,7 +85,7 @@ cdef MoveCode mating_move(Context* context, Frame* frame, int moves) noexcept no
         move = take_best(frame, index, count)
         enter(context, frame, move)
         if is_mated_within(context, frame + 1, moves - 1):
-            note_killer(frame, move)
+            note_killer(frame.killers, move)
             if is_stored:
                 remember(&context.table, key, Entry(move, 0, 0, moves, AT_LEAST))
             return move

@@ -1,40 +1,23 @@
-# Move ordering: exchanges, histories and the staged picker. Part of worker.pyx.
+# Move ordering: histories and the staged picker. Part of worker.pyx.
 
 from libc.limits cimport INT_MIN
 from libc.stdint cimport int16_t
 
-from chesscore._bitboard cimport (
-    MAX_MOVES,
-    Position,
-    attackers_of,
-    list_captures,
-    list_moves,
-    occupancy,
-    pieces_of,
+from chesscore._bitboard cimport MAX_MOVES, Position, list_moves
+from chesscore._bits cimport NULL_MOVE, MoveCode, target_of
+from chesscore._exchange cimport exchange_reaches, immediate_gain
+from chesscore._ordering cimport (
+    HISTORY_LIMIT,
+    add_bonus,
+    capture_appeal,
+    is_legal,
+    is_noisy,
+    list_noisy,
+    note_killer,
 )
-from chesscore._bits cimport (
-    CASTLING,
-    KING,
-    NULL_MOVE,
-    PAWN,
-    QUEEN,
-    Bitboard,
-    MoveCode,
-    bit,
-    kind_of,
-    lowest,
-    origin_of,
-    promotion_of,
-    rarely,
-    relative_rank,
-    target_of,
-)
-from chesscore._position cimport is_capture, legal_move, victim_square
-
-cdef int[7] SEE_VALUES = [0, 100, 325, 325, 500, 950, 0]
+from chesscore._position cimport victim_square
 
 cdef enum:
-    HISTORY_LIMIT = 16384
     PLACES = 1024  # more than MAX_MOVES
 
 cdef enum Stage:
@@ -59,50 +42,18 @@ cdef struct Picker:
     int next_losing
 
 
-cdef inline bint is_noisy(const Position* position, MoveCode move) noexcept nogil:
-    return is_capture(position, move) or kind_of(move) == QUEEN
-
-
 cdef inline int captured_by(const Frame* frame, MoveCode move) noexcept nogil:
     return frame.types[victim_square(move)]
 
 
 cdef inline int material_gain(const Frame* frame, MoveCode move) noexcept nogil:
-    cdef int gain = SEE_VALUES[captured_by(frame, move)]
-    if rarely(promotion_of(move)):
-        gain += SEE_VALUES[promotion_of(move)] - SEE_VALUES[<int>PAWN]
-    return gain
+    return immediate_gain(move, captured_by(frame, move))
 
 
 cdef bint see_at_least(const Frame* frame, MoveCode move, int threshold) noexcept nogil:
-    """Static exchange evaluation: whether the move wins `threshold` after all recaptures."""
-    cdef const Position* position = &frame.position
-    if kind_of(move) == CASTLING:
-        return threshold <= 0
-    cdef int target = target_of(move), side = position.turn
-    cdef int piece = promotion_of(move) or mover(frame, move)
-    # The margin by which the side that captured last is ahead of what it needs.
-    cdef int surplus = material_gain(frame, move) - threshold
-    if surplus < 0 or surplus >= SEE_VALUES[piece]:
-        return surplus >= 0
-    cdef Bitboard occupied = occupancy(position) & ~bit(origin_of(move)) & ~bit(victim_square(move))
-    cdef Bitboard attackers
-    while True:
-        attackers = attackers_of(position, side ^ 1, target, occupied) & occupied
-        if not attackers:
-            break
-        if piece == KING:  # the last capture was not legal
-            side ^= 1
-            break
-        surplus = SEE_VALUES[piece] - surplus - 1
-        if surplus < 0:  # recapturing is not enough
-            break
-        side ^= 1
-        piece = PAWN
-        while not attackers & position.pieces[piece]:
-            piece += 1
-        occupied ^= bit(lowest(attackers & position.pieces[piece]))
-    return side == position.turn
+    return exchange_reaches(
+        &frame.position, move, mover(frame, move), captured_by(frame, move), threshold
+    )
 
 
 cdef inline int piece_and_target(const Frame* frame, MoveCode move) noexcept nogil:
@@ -132,11 +83,6 @@ cdef inline int quiet_history(Context* context, const Frame* frame, MoveCode mov
     )
 
 
-cdef inline void add_bonus(int16_t* value, int bonus) noexcept nogil:
-    """Moves a history towards a limit, more slowly the nearer it is."""
-    value[0] += bonus - value[0] * abs(bonus) // HISTORY_LIMIT
-
-
 cdef inline int history_bonus(int depth) noexcept nogil:
     return min(tuned.HISTORY_BONUS_LIMIT, tuned.HISTORY_BONUS * depth - tuned.HISTORY_BONUS_OFFSET)
 
@@ -156,11 +102,6 @@ cdef inline void update_histories(
         add_bonus(&frame[-4].continuation[index], bonus // 2)
 
 
-cdef inline void note_killer(Frame* frame, MoveCode move) noexcept nogil:
-    if move != frame.killers[0]:
-        frame.killers[0], frame.killers[1] = move, frame.killers[0]
-
-
 cdef void learn_from_cutoff(
     Context* context, Frame* frame, MoveCode best, const MoveCode* tried, int count, int depth
 ) noexcept nogil:
@@ -172,29 +113,11 @@ cdef void learn_from_cutoff(
         if quiet or is_noisy(&frame.position, tried[index]):
             update_histories(context, frame, tried[index], -malus)
     if quiet and tuned.USE_KILLERS:
-        note_killer(frame, best)
-
-
-cdef inline bint is_legal(const Position* position, MoveCode move) noexcept nogil:
-    """For a move remembered from what may have been another position."""
-    return move != NULL_MOVE and move == legal_move(
-        position, origin_of(move), target_of(move), promotion_of(move), True
-    )
-
-
-cdef inline int list_noisy(const Position* position, MoveCode* moves) noexcept nogil:
-    cdef int kept = 0, index
-    if not pieces_of(position, PAWN, position.turn) & relative_rank(position.turn, 6):
-        return list_captures(position, moves)
-    for index in range(list_moves(position, moves)):
-        moves[kept] = moves[index]
-        kept += is_noisy(position, moves[index])
-    return kept
+        note_killer(frame.killers, best)
 
 
 cdef inline int victim_then_attacker(const Frame* frame, MoveCode move) noexcept nogil:
-    """MVV-LVA: the most valuable victim first, and for each its least valuable attacker."""
-    return 16 * material_gain(frame, move) - 32 * mover(frame, move)
+    return capture_appeal(move, mover(frame, move), captured_by(frame, move))
 
 
 cdef inline MoveCode take_best(Frame* frame, int first, int end) noexcept nogil:

@@ -51,13 +51,17 @@ cdef enum:
     POSTS = THREATS + 4
     KING_CHASE = POSTS + 3
     TEMPO = KING_CHASE + 1
-    WEIGHT_COUNT = TEMPO + 1
+    PLAIN_MOBILITY = TEMPO + 1
+    WEIGHT_COUNT = PLAIN_MOBILITY + 4
 
 cdef struct Model:
     Pair weights[WEIGHT_COUNT]
     Pair placement[2][7][64]  # material plus square, with Black's negated
     bint has_extras  # the bishop pair and the pawn shield
-    bint has_everything
+    bint has_pawn_terms  # doubled, isolated and passed pawns
+    bint has_plain_mobility
+    bint has_everything  # any of the terms that only a file can give
+    bint is_scaled  # whether a lead counts for less in endings that are hard to win
     int endgame_below  # if not 0, switch phase at this much material instead of tapering
 
 cdef struct PawnEntry:
@@ -78,6 +82,7 @@ cdef Pair placement_of(const Model* model, const Position* position) noexcept no
 cdef int evaluate(
     const Model* model, const Position* position, Pair placement, PawnEntry* cache
 ) noexcept nogil
+cdef int evaluate_afresh(const Model* model, const Position* position) noexcept nogil
 cdef void count_features(
     const Model* model, const Position* position, int* counts, Blend* blend
 ) noexcept nogil

@@ -43,6 +43,11 @@ TERMS = (
     ("posts", 3, "piece posts"),
     ("king_chase", 1, "king attack"),
     ("tempo", 1, "tempo"),
+    # For each square that a knight, bishop, rook or queen attacks and its own side does not hold.
+    ("plain_mobility", 4, "mobility"),
+)
+cdef frozenset SIMPLE_TERMS = frozenset(
+    "material squares bishop_pair shield pawn_faults passed tempo plain_mobility".split()
 )
 
 cdef enum:
@@ -60,6 +65,8 @@ cdef struct Attacks:
     Bitboard twice
     int king_pressure
     int king_attackers
+
+cdef PawnEntry NO_PAWN_TERMS  # all zeros
 
 include "features.pxi"
 
@@ -104,40 +111,59 @@ cdef inline int winning_scale(const Position* position, int leader) noexcept nog
 
 cdef inline int conclude(const Model* model, const Position* position, Pair total) noexcept nogil:
     cdef int value = taper(model, position, total)
-    if model.has_everything:
+    if model.is_scaled:
         value = value * winning_scale(position, value > 0) // FULL_SCALE
     value = max(-<int>MAX_EVALUATION, min(<int>MAX_EVALUATION, value))
     return value if position.turn else -value
 
 
 cdef Pair placement_of(const Model* model, const Position* position) noexcept nogil:
-    cdef Bitboard squares = occupancy(position)
+    cdef Bitboard squares
     cdef Pair total = 0
-    cdef int square, color
-    while squares:
-        square = pop_lowest(&squares)
-        color = contains(position.colors[1], square)
-        total += model.placement[color][piece_on(position, square)][square]
+    cdef int piece, square
+    for piece in range(PAWN, KING + 1):
+        squares = position.pieces[piece]
+        while squares:
+            square = pop_lowest(&squares)
+            total += model.placement[contains(position.colors[1], square)][piece][square]
     return total
+
+
+cdef inline int evaluate_with(
+    const Model* model, const Position* position, Pair placement, const PawnEntry* pawns
+) noexcept nogil:
+    cdef FeatureSum tally = FeatureSum(&model.weights[0], NULL, placement + pawns.value)
+    add(&tally, position.turn, TEMPO, 1)
+    if model.has_extras:
+        count_extras(&tally, position)
+    if model.has_plain_mobility:
+        count_plain_mobility(&tally, position)
+    if model.has_everything:
+        count_everything_else(&tally, position, pawns.passed)
+    return conclude(model, position, tally.total)
 
 
 cdef int evaluate(
     const Model* model, const Position* position, Pair placement, PawnEntry* cache
 ) noexcept nogil:
     """Centipawns for the side to move. `cache` starts as PAWN_CACHE_SIZE zeroed entries."""
-    cdef FeatureSum tally = FeatureSum(&model.weights[0], NULL, placement)
     cdef Bitboard white = pieces_of(position, PAWN, WHITE), black = pieces_of(position, PAWN, BLACK)
-    cdef PawnEntry* entry
-    if model.has_extras:
-        count_extras(&tally, position)
-    if model.has_everything:
+    cdef PawnEntry* entry = &NO_PAWN_TERMS
+    if model.has_pawn_terms:
         entry = cache + (
             (white * 0x9E3779B97F4A7C15ULL + (black >> 8) * 0xBF58476D1CE4E5B9ULL) >> 50
         ) % PAWN_CACHE_SIZE
         if entry.pawns[1] != white or entry.pawns[0] != black:
-            fill_pawn_entry(entry, tally.weights, NULL, position)
-        count_everything_else(&tally, position, entry)
-    return conclude(model, position, tally.total)
+            fill_pawn_entry(entry, model, NULL, position)
+    return evaluate_with(model, position, placement, entry)
+
+
+cdef int evaluate_afresh(const Model* model, const Position* position) noexcept nogil:
+    """`evaluate` for a caller that keeps nothing between positions."""
+    cdef PawnEntry entry = NO_PAWN_TERMS
+    if model.has_pawn_terms:
+        fill_pawn_entry(&entry, model, NULL, position)
+    return evaluate_with(model, position, placement_of(model, position), &entry)
 
 
 cdef void count_features(
@@ -148,10 +174,15 @@ cdef void count_features(
     cdef PawnEntry entry
     memset(counts, 0, WEIGHT_COUNT * sizeof(int))
     count_placement(&tally, position)
+    add(&tally, position.turn, TEMPO, 1)
     count_extras(&tally, position)
-    fill_pawn_entry(&entry, tally.weights, counts, position)
-    count_everything_else(&tally, position, &entry)
-    cdef float scale = winning_scale(position, taper(model, position, tally.total) > 0)
+    count_plain_mobility(&tally, position)
+    fill_pawn_entry(&entry, model, counts, position)
+    tally.total += entry.value
+    count_everything_else(&tally, position, entry.passed)
+    cdef float scale = FULL_SCALE
+    if model.is_scaled:
+        scale = winning_scale(position, taper(model, position, tally.total) > 0)
     blend.early = scale * phase_of(model, position) / (FULL_SCALE * FULL_PHASE)
     blend.late = scale / FULL_SCALE - blend.early
 
@@ -174,7 +205,12 @@ cdef class Evaluator:
                 self.model.placement[1][piece][square] = pair
                 self.model.placement[0][piece][square ^ 56] = -pair
         self.model.has_extras = "bishop_pair" in terms or "shield" in terms
-        self.model.has_everything = "mobility" in terms
+        self.model.has_everything = not SIMPLE_TERMS.issuperset(terms)
+        self.model.has_pawn_terms = (
+            self.model.has_everything or "pawn_faults" in terms or "passed" in terms
+        )
+        self.model.has_plain_mobility = "plain_mobility" in terms
+        self.model.is_scaled = "mobility" in terms
         self.model.endgame_below = endgame_below
 
     def explain(self, Board board not None):

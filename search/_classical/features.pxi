@@ -77,10 +77,29 @@ cdef inline void count_extras(FeatureSum* tally, const Position* position) noexc
         add(tally, us, SHIELD + 2, popcount(ahead(front | beside(front), us) & pawns))
 
 
-cdef void fill_pawn_entry(
-    PawnEntry* entry, const Pair* weights, int* counts, const Position* position
+cdef inline void count_reach(
+    FeatureSum* tally, const Position* position, int piece
 ) noexcept nogil:
-    cdef FeatureSum tally = FeatureSum(weights, counts, 0)
+    cdef Bitboard pieces = position.pieces[piece], reach
+    cdef int square, color
+    while pieces:
+        square = pop_lowest(&pieces)
+        color = contains(position.colors[1], square)
+        reach = piece_attacks(piece, color, square, occupancy(position)) & ~position.colors[color]
+        add(tally, WHITE, PLAIN_MOBILITY + piece - KNIGHT, (2 * color - 1) * popcount(reach))
+
+
+cdef inline void count_plain_mobility(FeatureSum* tally, const Position* position) noexcept nogil:
+    count_reach(tally, position, KNIGHT)
+    count_reach(tally, position, BISHOP)
+    count_reach(tally, position, ROOK)
+    count_reach(tally, position, QUEEN)
+
+
+cdef inline void fill_pawn_entry(
+    PawnEntry* entry, const Model* model, int* counts, const Position* position
+) noexcept nogil:
+    cdef FeatureSum tally = FeatureSum(&model.weights[0], counts, 0)
     cdef Bitboard own, enemy, isolated, backward, exposed, connected, passed
     cdef int us
     entry.passed = 0
@@ -94,7 +113,7 @@ cdef void fill_pawn_entry(
         add(&tally, us, PAWN_FAULTS + 2, popcount(backward))
         exposed = (isolated | backward) & ~all_ahead(enemy, us ^ 1)
         add(&tally, us, PAWN_FAULTS + 3, popcount(exposed))
-        connected = own & beside(own | ahead(own, us))
+        connected = own & beside(own | ahead(own, us)) if model.has_everything else 0
         while connected:
             add(&tally, us, CONNECTED + rank_for(pop_lowest(&connected), us), 1)
         passed = own & ~all_ahead(own | enemy | beside(enemy), us ^ 1)
@@ -208,18 +227,16 @@ cdef inline void count_endgame(
 
 
 cdef inline void count_everything_else(
-    FeatureSum* tally, const Position* position, const PawnEntry* entry
+    FeatureSum* tally, const Position* position, Bitboard passed
 ) noexcept nogil:
     cdef Attacks attacks[2]
     cdef int us
-    tally.total += entry.value
-    add(tally, position.turn, TEMPO, 1)
     for us in range(2):
         begin_attacks(&attacks[us], position, us)
     count_side_mobility(tally, position, WHITE, attacks)
     count_side_mobility(tally, position, BLACK, attacks)
-    count_side_plans(tally, position, WHITE, attacks, entry.passed)
-    count_side_plans(tally, position, BLACK, attacks, entry.passed)
+    count_side_plans(tally, position, WHITE, attacks, passed)
+    count_side_plans(tally, position, BLACK, attacks, passed)
 
 
 cdef inline void count_side_mobility(
