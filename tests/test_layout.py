@@ -36,7 +36,8 @@ FLOORS = """
     _io
     _machine
 """
-PARTS_OF = {"_moveset": "_bitboard", "_checks": "_position", "_ordinary": "_position"}
+PARTS_OF = {"_moveset": "_bitboard"}
+PARTS_OF |= dict.fromkeys(["_checks", "_exchange", "_ordering", "_ordinary"], "_position")
 HEIGHTS = {room: -n for n, line in enumerate(FLOORS.splitlines()) for room in line.split()}
 DOOR = "_door"
 # Cython inlines across packages from these declarations, which are their doors for C.
