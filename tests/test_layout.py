@@ -43,6 +43,7 @@ DOOR = "_door"
 # Cython inlines across packages from these declarations, which are their doors for C.
 C_DOORS = """
     batch._actions batch._planes batch._state batch._store
+    pgn._opening_index
     pgn._commands pgn._reader.lexer pgn._reader.mainlines pgn._reader.splitting pgn._reader.start
     pgn._reader.tag_values pgn._reader.walker
     search._classical.evaluator search._network.layers search._network.record
