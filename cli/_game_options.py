@@ -26,7 +26,13 @@ _OPTIONS = [
         "--rule", multiple=True, metavar="NAME=N", help="Adjudicate, as in win_score=500."
     ),
     click.option("--concurrency", default=1, show_default=True, metavar="N", help="Games at once."),
-    click.option("--timeout", default=DEFAULT_TIMEOUT, metavar="SECONDS", help="Without a clock."),
+    click.option(
+        "--timeout",
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="To start, or to move unclocked.",
+    ),
+    click.option("--log", metavar="FILE", help="Keep all that the engines and bots say."),
     _options.encoding_option,
     _options.pieces_option,
     _options.seed_option,

@@ -118,8 +118,9 @@ def _anchor(texts: tuple[str, ...], sides: tuple[str, ...]) -> Anchor:
 def command(sides: tuple[str, ...], force: bool, as_json: bool, **given: Any) -> None:
     """Play a match or a tournament.
 
-    A SIDE is a built-in player, a Python player as module:object, or a UCI command. Settings follow
-    after commas: best,level=3  or  "stockfish,Hash=16,nodes=1000,name=SF".
+    A SIDE is a built-in player, a Python player as module:object, or the command of a UCI or
+    XBoard engine. Settings follow after commas, as in best,level=3  or
+    "stockfish,Hash=16,nodes=1000,name=SF".
     """
     anchor = _anchor(given.pop("anchor"), sides)
     conditions = take_conditions(given)

@@ -40,11 +40,11 @@ def command(
 ) -> None:
     """Tune an engine's UCI options by playing it against itself.
 
-    ENGINE is a UCI command or a Python player, as in match; ours is "chesscore-uci tuning". An
+    ENGINE is a command or a Python player, as in match; ours is "chesscore-uci tuning". An
     OPTION is NAME or NAME=START[,LEAST,MOST[,STEP]], and a * in a name stands for any text.
     """
     if plot:
-        refuse_overlap([plot, given["journal"]], [given["openings"]])
+        refuse_overlap([plot, given["log"], given["journal"]], [given["openings"]])
         check_plot_option(plot, force)
     conditions = take_conditions(given)
     with (
@@ -54,6 +54,7 @@ def command(
         run = matches.spsa(
             engine,
             knobs,
+            overwrite=force,
             progress=lambda now: progress(now.games, now.total),
             **conditions,
             **given,

@@ -2,7 +2,7 @@
 
 import datetime
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from chesscore import COLOR_NAMES, COLORS, WHITE, Board, pgn
 from chesscore.pgn._door import natural_end
@@ -16,7 +16,10 @@ _MATE_SCORE = 100_000
 
 @dataclass(frozen=True)
 class Game:
-    """A finished game. `termination` is the PGN tag, and `reason` says more."""
+    """A finished game. `termination` is the PGN tag, and `reason` says more.
+
+    `traceback` is that of a side that crashed. A journal does not keep it.
+    """
 
     white: str
     black: str
@@ -24,6 +27,7 @@ class Game:
     termination: str
     reason: str
     pgn: str
+    traceback: str = field(default="", compare=False, repr=False)
 
     @property
     def white_points(self) -> float:
@@ -89,17 +93,18 @@ def _play_out(
     tablebase: Tablebase,
     seed: int,
     comments: list[str],
-) -> tuple[str, str, str]:
+) -> tuple[str, str, str, str]:
+    """The result, the termination, the reason, and any traceback."""
     scores: list[int | None] = []
     try:
         for color in COLORS:
-            seats[color].contestant.new_game(2 * seed + color, board.chess960)
+            seats[color].contestant.new_game(2 * seed + color, board)
         while not (ending := natural_end(board)):
             ruling = _known_result(tablebase, board)
             if adjudication and not ruling:
                 ruling = adjudication._decide(scores, board.fullmove_number)
             if ruling:
-                return ruling[0], "adjudication", ruling[1]
+                return ruling[0], "adjudication", ruling[1], ""
             color, seat = board.turn, seats[board.turn]
             limits, rival = seat.limits(), seats[not color].limits()
             started = time.perf_counter()
@@ -113,8 +118,9 @@ def _play_out(
     except ForfeitError as forfeit:
         saved = forfeit.termination == "time forfeit" and board.has_insufficient_material(not color)
         result = "1/2-1/2" if saved else "0-1" if color else "1-0"
-        return result, forfeit.termination, f"{COLOR_NAMES[color].title()} {forfeit}"
-    return ending.result, "normal", ending.reason
+        reason = f"{COLOR_NAMES[color].title()} {forfeit}"
+        return result, forfeit.termination, reason, forfeit.traceback
+    return ending.result, "normal", ending.reason, ""
 
 
 def play_game(
@@ -128,7 +134,9 @@ def play_game(
 ) -> Game:
     board, comments = opening.copy(), ["book"] * len(opening.move_stack)
     seats = {WHITE: white, not WHITE: black}
-    result, termination, reason = _play_out(board, seats, adjudication, tablebase, seed, comments)
+    result, termination, reason, traceback = _play_out(
+        board, seats, adjudication, tablebase, seed, comments
+    )
     game = pgn.Game.from_board(board)
     game.headers.update(
         Event="chesscore match",
@@ -147,4 +155,4 @@ def play_game(
         node.comments = [comment]
     game.end().comments = [", ".join([*game.end().comments, reason])]
     text = game.accept(pgn.StringExporter())
-    return Game(white.name, black.name, result, termination, reason, text)
+    return Game(white.name, black.name, result, termination, reason, text, traceback)

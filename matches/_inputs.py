@@ -8,12 +8,14 @@ import itertools
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chesscore._io.commands import command_words
 from chesscore._jobs.fingerprint import Fingerprint, digest
 from chesscore.search._door import engine_build
+from chesscore.search.matches._parcels import Parcel
 from chesscore.search.matches._sides import Side
 from chesscore.syzygy._door import folders_in
 
@@ -39,7 +41,11 @@ class Inputs:
         self.data: dict[str, Path] = {}
         self.uses_chesscore = side.kind == "built-in"
         self._side = side
-        if side.kind == "uci":
+        if isinstance(side.engine, Parcel):
+            for module in side.engine.modules:
+                if module.partition(".")[0] not in sys.stdlib_module_names:
+                    self._add_module(module)
+        elif side.kind == "uci":
             self._add_command(command_words(side.engine))
         elif side.kind == "python" and (source := side.engine.rpartition(":")[0]).endswith(".py"):
             self._add_code(source, Path(source))
@@ -128,6 +134,8 @@ def fingerprint_of(sides: Iterable[Side], syzygy: str | None = None) -> Fingerpr
         inputs = Inputs(side)
         if inputs.uses_chesscore:
             fingerprint.build = engine_build()
+        if isinstance(side.engine, Parcel) and side.engine.digest:
+            fingerprint.inputs[f"the player {side.name}"] = side.engine.digest
         for name, path in (inputs.code | inputs.data).items():
             fingerprint.add_file(name, path)
         for option, value in side.options.items():

@@ -1,13 +1,14 @@
 """The options of an engine that are to be tuned."""
 
+import contextlib
 import fnmatch
 import math
-import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from chesscore.engine import Option
-from chesscore.search.matches._contestants import start_program
+from chesscore.search._uci.bots import WIDEST_SPIN
+from chesscore.search.matches._processes import Process
 from chesscore.search.matches._sides import Side
 
 _STEPS_IN_RANGE = 20
@@ -65,6 +66,15 @@ def _range_of(knob: Knob, option: Option, setting: object) -> Range:
             f"{option.name} is a {option.type} option: only a spin can be tuned, "
             "or a string that is given a range"
         )
+    is_open = [  # an engine that declares all that an integer holds has declared nothing
+        ours is None and (theirs is None or abs(theirs) >= WIDEST_SPIN)
+        for ours, theirs in ((knob.least, option.min), (knob.most, option.max))
+    ]
+    if any(is_open):
+        raise ValueError(
+            f"{option.name} has no range of its own; give it one, as in "
+            f"{option.name}=START,LEAST,MOST"
+        )
     try:
         start, least, most = (float(str(number)) for number in (given, least, most))
     except ValueError:
@@ -72,8 +82,10 @@ def _range_of(knob: Knob, option: Option, setting: object) -> Range:
     if not (least <= start <= most and 0 < most - least < math.inf):
         raise ValueError(f"{option.name} starts at {start:g}, so cannot be {least:g} to {most:g}")
     if is_whole:
+        lowest = -math.inf if option.min is None else option.min
+        highest = math.inf if option.max is None else option.max
         for limit in (least, most):
-            if limit % 1 or not (option.min or 0) <= limit <= (option.max or 0):
+            if limit % 1 or not lowest <= limit <= highest:
                 raise ValueError(
                     f"{option.name} takes whole numbers from {option.min} to {option.max}, "
                     f"not {limit:g}"
@@ -88,10 +100,9 @@ def _range_of(knob: Knob, option: Option, setting: object) -> Range:
 def _declared_options(side: Side, timeout: float) -> Mapping[str, Option]:
     if side.kind == "built-in":
         raise ValueError(f'{side.engine} has no UCI options; tune "chesscore-uci tuning" instead')
-    with tempfile.TemporaryFile() as errors:
-        engine = start_program(side, timeout, errors)
-        engine.close()
-    return engine.options
+    with contextlib.closing(Process(side, timeout)) as process:
+        process.start()
+        return process.engine.options
 
 
 def ranges_of(knobs: Iterable[Knob | str], side: Side, timeout: float) -> list[Range]:

@@ -21,17 +21,18 @@ from chesscore.search.matches._conditions import Adjudication, Control
 from chesscore.search.matches._contestants import (
     BuiltIn,
     Contestant,
-    Program,
     describe,
     player_settings,
     warn_of_unused_limits,
 )
 from chesscore.search.matches._game import Game, Seat, play_game
 from chesscore.search.matches._inputs import files_of, fingerprint_of, to_be_kept
+from chesscore.search.matches._log import Played, output_log, output_of
 from chesscore.search.matches._openings import Openings
+from chesscore.search.matches._programs import Program
 from chesscore.search.matches._ratings import Rating, fit_ratings
-from chesscore.search.matches._record import Repeats, game_log, without_times
-from chesscore.search.matches._sides import Side
+from chesscore.search.matches._record import Repeats, for_journal, game_log, without_times
+from chesscore.search.matches._sides import Entrant, Side, as_side
 from chesscore.search.matches._statistics import Score, Sprt
 from chesscore.syzygy._door import as_tablebase
 
@@ -86,17 +87,16 @@ class _Rules:
     syzygy: str | None
     own_limits: dict[str | None, dict[str, Any]]  # by side
     kept: dict[str | None, dict[str, str | None]]
+    is_logged: bool
 
 
-def _play_pair(
-    rules: _Rules, task: tuple[int, Board, list[Side]], resources: Resources
-) -> list[Any]:
+def _play_pair(rules: _Rules, task: tuple[int, Board, list[Side]], resources: Resources) -> Played:
     number, opening, sides = task
     seated: dict[str | None, Contestant] = resources.shared(threading.get_ident(), dict)
 
     def seat(side: Side) -> Seat:
         if side.name not in seated:
-            own = rules.own_limits[side.name], rules.kept[side.name]
+            own = rules.own_limits[side.name], rules.kept[side.name], rules.is_logged
             is_built_in = side.kind == "built-in"
             seated[side.name] = (
                 BuiltIn(side, resources)
@@ -107,25 +107,22 @@ def _play_pair(
         return Seat(side.name, seated[side.name], side.control)
 
     tablebase = resources.shared("tables", lambda: as_tablebase(rules.syzygy or ""))
-    games = []
+    games, output = [], ""
     for leg, (white, black) in enumerate([sides, sides[::-1]], 1):
         seed, round_name = hash((rules.seed, number, leg)), f"{number + 1}.{leg}"
-        game = play_game(
-            opening, seat(white), seat(black), rules.adjudication, tablebase, seed, round_name
-        )
-        games.append(vars(game))
-    return games
+        seats = seat(white), seat(black)
+        games.append(play_game(opening, *seats, rules.adjudication, tablebase, seed, round_name))
+        output += output_of(games[-1], round_name, *seats) if rules.is_logged else ""
+    return Played(games, output)
 
 
-def named(given: Sequence[Side | str]) -> list[Side]:
+def named(given: Sequence[Entrant], is_journaled: bool = False) -> list[Side]:
     """Each with a name of its own."""
     if isinstance(given, str) or not 2 <= len(given) <= MAX_SIDES:
         raise ValueError(f"a match needs from 2 to {MAX_SIDES} sides")
     sides: dict[str, Side] = {}
-    for side in (Side.parse(one) if isinstance(one, str) else one for one in given):
-        if not isinstance(side, Side):
-            raise TypeError(f"a side is a Side or text, as bots.py:Mine is for a bot: {side!r:.99}")
-        stem = side.name or side.engine
+    for side in (as_side(one, is_journaled) for one in given):
+        stem = str(side.name)
         names = itertools.chain([stem], (f"{stem} ({n})" for n in itertools.count(2)))
         name = next(name for name in names if name not in sides)
         sides[name] = dataclasses.replace(side, name=name)
@@ -136,11 +133,11 @@ def _completed(side: Side, control: Control) -> Side:
     if side.engine in RULE_LISTS:
         warn_of_unused_limits(side.name, side._own_limits(), "it does not search")
     options = player_settings(side) if side.kind == "built-in" else dict(side.options)
-    return Side(side.engine, options, side.name, side.control or control)
+    return dataclasses.replace(side, options=options, control=side.control or control)
 
 
 def play(
-    sides: Sequence[Side | str],
+    sides: Sequence[Entrant],
     games: int = 100,
     *,
     control: Control = DEFAULT_CONTROL,
@@ -156,6 +153,7 @@ def play(
     timeout: float = DEFAULT_TIMEOUT,
     concurrency: int = 1,
     pgn: StrPath | None = None,
+    log: StrPath | None = None,
     overwrite: bool = False,
     journal: StrPath | None = None,
     scheduler: str | None = None,
@@ -163,20 +161,25 @@ def play(
 ) -> Standings:
     """Plays `games` between every two sides, or in a `gauntlet` between the first and each other.
 
+    A side is a :class:`Side`, its text, or a Python player itself.
+
     Each opening is played twice, with colours swapped. `openings` is an EPD or PGN file, or boards;
     by default they are made up from `seed`. `sprt` ends a match of two sides once it has a verdict.
     `timeout` is the seconds for an engine to start, or to move when it has no clock. A crash, hang
     or illegal move loses that game. The tables in the folder `syzygy` end a game as soon as they
     know its result. With `journal`, the same call resumes or extends the match.
+    The file `log` gets all that the sides print, and their dialogue with the match.
 
-    Raises ValueError for a side that cannot be started, and FileExistsError for another's `pgn`.
+    Raises ValueError for a side that cannot be started, and FileExistsError for another's `pgn`
+    or `log`.
+
     A journal of other sides, or of files that have changed, is a ValueError too. So is one of
     another build of chesscore that lacks games; the error's `finished` then has its standings.
     """
-    given = named(sides)
+    given = named(sides, journal is not None)
     entrants = [_completed(side, control) for side in given]
     own_limits = {side.name: side._own_limits() for side in given}
-    refuse_overlap([pgn, journal], [openings, *files_of(given)])
+    refuse_overlap([pgn, log, journal], [openings, *files_of(given)])
     if operator.index(games) < 1 or not 0 < timeout < 1e9:
         raise ValueError("games and timeout must be above 0")
     pairings = list(itertools.combinations(entrants, 2))[: len(sides) - 1 if gauntlet else None]
@@ -208,9 +211,8 @@ def play(
             progress(standings)
         return standings.verdict is not None or has_run_out()
 
-    def count(pair: list[Any]) -> list[Game]:
+    def count(games: list[Game]) -> list[Game]:
         """The games, or none if they are no new evidence."""
-        games = [Game(**fields) for fields in pair]
         if repeats.includes(games):
             standings.repeats += len(games)
             return []
@@ -219,11 +221,10 @@ def play(
 
     with Journal(journal, job, fingerprint=fingerprint_of(given, folders)) as finished:
         for pair in finished.results.values():
-            count(pair)
+            count([Game(**fields) for fields in pair])
         kept = {side.name: to_be_kept(side, bool(scheduler)) for side in given}
-        work = functools.partial(
-            _play_pair, _Rules(adjudication, timeout, seed, folders, own_limits, kept)
-        )
+        rules = _Rules(adjudication, timeout, seed, folders, own_limits, kept, log is not None)
+        work = functools.partial(_play_pair, rules)
 
         def task(number: int) -> tuple[int, tuple[int, Board, list[Side]]]:
             opening, pairing = divmod(number, len(pairings))
@@ -233,18 +234,21 @@ def play(
             last_of_each = {number % len(pairings): number for number in finished.results}
             with running(work, map(task, last_of_each.values()), concurrency, scheduler) as again:
                 return all(
-                    without_times(pair) == without_times(finished.results[number])
+                    without_times(for_journal(pair.games))
+                    == without_times(finished.results[number])
                     for number, pair in again
                 )
 
         tasks = map(task, finished.tasks_left(pair_count, standings, plays_alike))
         with (
-            game_log(pgn, standings.games, overwrite) as log,
+            game_log(pgn, standings.games, overwrite) as write_games,
+            output_log(log, overwrite, bool(finished.results)) as write_output,
             running(work, () if is_over() else tasks, concurrency, scheduler) as pairs,
         ):
             for number, pair in pairs:
-                finished.add(number, pair)
-                log(count(pair))
+                finished.add(number, for_journal(pair.games))
+                write_games(count(pair.games))
+                write_output(pair)
                 if is_over():
                     break
     if has_run_out():

@@ -19,6 +19,10 @@ def _as_pgn(games: Iterable[Game]) -> bytes:
     return "".join(f"{game.pgn}\n\n" for game in games).encode()
 
 
+def for_journal(pair: list[Game]) -> list[Any]:
+    return [{k: v for k, v in vars(game).items() if k != "traceback"} for game in pair]
+
+
 def without_times(pair: list[Any]) -> list[list[str]]:
     """The words of a journal's games that the same engines would write again, scores included."""
     return [re.sub(r'\[Date "[^"]*"]|[\d.]+s\b', "", game["pgn"]).split() for game in pair]

@@ -17,13 +17,15 @@ from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import running
 from chesscore.search.matches._conditions import Adjudication, Control
-from chesscore.search.matches._contestants import Program, describe
+from chesscore.search.matches._contestants import describe
 from chesscore.search.matches._game import Seat, play_game
 from chesscore.search.matches._inputs import files_of, fingerprint_of, to_be_kept
 from chesscore.search.matches._knobs import Knob, Range, ranges_of
+from chesscore.search.matches._log import Played, output_log, output_of
 from chesscore.search.matches._match import DEFAULT_CONTROL, DEFAULT_TIMEOUT
 from chesscore.search.matches._openings import Openings
-from chesscore.search.matches._sides import Side
+from chesscore.search.matches._programs import Program
+from chesscore.search.matches._sides import Entrant, Side, as_side
 from chesscore.syzygy import Tablebase
 
 GAMES = 10_000
@@ -110,27 +112,34 @@ def _play_pair(
     adjudication: Adjudication | None,
     timeout: float,
     kept: dict[str, str | None],
+    is_logged: bool,
     task: tuple[int, Board, list[dict[str, Any]]],
     resources: Resources,
-) -> tuple[float, int]:
-    """The first side's wins less its losses, and the number of forfeits."""
+) -> Played:
     number, opening, trial = task
     programs = resources.shared(
-        threading.get_ident(), lambda: [Program(side, resources, timeout, {}, kept) for _ in trial]
+        threading.get_ident(),
+        lambda: [Program(side, resources, timeout, {}, kept, is_logged) for _ in trial],
     )
     for program, options in zip(programs, trial, strict=True):
         program.change_options(options)
-    games = []
-    for order in (programs, programs[::-1]):
+    games, output = [], ""
+    for leg, order in enumerate([programs, programs[::-1]], 1):
         assert side.name and side.control
         white, black = (Seat(side.name, program, side.control) for program in order)
         games.append(play_game(opening, white, black, adjudication, Tablebase(), number, "-"))
-    lead = 2 * (games[0].white_points - games[1].white_points)
-    return lead, sum(game.is_forfeit for game in games)
+        output += output_of(games[-1], f"{number + 1}.{leg}", white, black) if is_logged else ""
+    return Played(games, output)
+
+
+def _outcome(pair: Played) -> tuple[float, int]:
+    """The first side's wins less its losses, and the number of forfeits."""
+    first, second = pair.games
+    return 2 * (first.white_points - second.white_points), first.is_forfeit + second.is_forfeit
 
 
 def spsa(
-    engine: Side | str,
+    engine: Entrant,
     knobs: Iterable[Knob | str],
     games: int = GAMES,
     *,
@@ -144,24 +153,27 @@ def spsa(
     seed: int = 0,
     timeout: float = DEFAULT_TIMEOUT,
     concurrency: int = 1,
+    log: StrPath | None = None,
+    overwrite: bool = False,
     journal: StrPath | None = None,
     scheduler: str | None = None,
     progress: Callable[[Spsa], object] | None = None,
 ) -> Spsa:
-    """Tunes options of a UCI engine or a Python player, by playing it against itself.
+    """Tunes options of an engine or a Python player, by playing it against itself.
 
     In each pair of games, every option is a step higher for one side and lower for the other, at
     random. All then move towards the winner's, by `rate` of a step for each game of its lead, and
     by more early in the run. The other arguments are those of :func:`play`. With `journal`, the
     same call resumes.
 
-    Raises ValueError for an engine that cannot be started, or an option that cannot be tuned.
+    Raises ValueError for an engine that cannot be started, or an option that cannot be tuned, such
+    as one that has no range.
     """
     if operator.index(games) < 1 or not 0 < timeout < 1e9 or not 0 < rate <= 1:
         raise ValueError("games and timeout must be above 0, and rate from 0 to 1")
-    side = Side.parse(engine) if isinstance(engine, str) else engine
-    side = Side(side.engine, side.options, side.name or side.engine, side.control or control)
-    refuse_overlap([journal], [openings, *files_of([side])])
+    side = as_side(engine, journal is not None)
+    side = dataclasses.replace(side, control=side.control or control)
+    refuse_overlap([log, journal], [openings, *files_of([side])])
     ranges = ranges_of(knobs, side, timeout)
     starts = Openings(openings, seed, chess960, encoding, pieces)
     schedule = _Schedule(ranges, -(-games // 2), rate, operator.index(seed))
@@ -193,11 +205,15 @@ def spsa(
             for number in finished.tasks_left(schedule.pairs, run)
         )
         kept = to_be_kept(side, bool(scheduler))
-        work = functools.partial(_play_pair, side, adjudication, timeout, kept)
-        with running(work, tasks, concurrency, scheduler) as results:
-            for number, result in results:
-                finished.add(number, result)
-                count(number, *result)
+        work = functools.partial(_play_pair, side, adjudication, timeout, kept, log is not None)
+        with (
+            output_log(log, overwrite, bool(finished.results)) as write_output,
+            running(work, tasks, concurrency, scheduler) as pairs,
+        ):
+            for number, pair in pairs:
+                finished.add(number, _outcome(pair))
+                count(number, *_outcome(pair))
+                write_output(pair)
                 if progress:
                     progress(run)
     return run

@@ -5,6 +5,7 @@ import dataclasses
 import math
 import random
 import threading
+from typing import Any
 
 from chesscore import Board, Move
 from chesscore._machine.ranges import check_range
@@ -63,6 +64,10 @@ class Player(abc.ABC):
         """
         return ask(self, Request(board, self._limits).start_clock()).move
 
+    def new_game(self) -> None:
+        """Forgets what its searches have learnt."""
+        self.last_result = None
+
     @abc.abstractmethod
     def _think(self, request: Request) -> Result: ...
 
@@ -97,6 +102,9 @@ class _Textbook(Player):
         self._style = STYLES[name]
         self._worker = Worker(self._style.evaluator, None)
         self._busy = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Textbook, (self.name, None, self._limits, self.book), {"_rng": self._rng}
 
     def _think(self, request: Request) -> Result:
         style, worker = self._style, self._worker
@@ -137,7 +145,14 @@ class _Best(Player):
         super().__init__("best", seed, limits, book)
         self._searcher, self._level = searcher, check_range("level", level, 1, MAX_LEVEL)
 
+    def new_game(self) -> None:
+        super().new_game()
+        self._searcher.clear()
+
     def _think(self, request: Request) -> Result:
+        request.restrict(self._limits.depth, None)  # a GUI's or a match's limits only add to these
+        if self._limits.time is not None:
+            request.stopper.stop_after(self._limits.time)
         return search_at_level(self._searcher, request, self._level, self._rng)
 
 

@@ -24,7 +24,7 @@ from chesscore.search._network.network_file import ONE_BUCKET, Network, network_
 from chesscore.search._request import DEFAULT_OVERHEAD, MAX_MATE, Limits, Request, TablebaseUse
 from chesscore.search._result import Line, Result, to_score, unsearched
 from chesscore.search._searcher import Searcher, resize, run, tablebase_use
-from chesscore.search._turn import Thought, Turn, turn_for
+from chesscore.search._turn import BotRequest, Thought, Turn, turn_for
 
 
 def tuning_build() -> Any:

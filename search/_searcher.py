@@ -1,15 +1,17 @@
 """Searcher: runs the native workers, and decides when they have searched enough."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from chesscore import Board, Move
 from chesscore._machine.memory import allocate_table, clear_table
 from chesscore._machine.ranges import check_range
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._alphabeta.worker import MAX_DEPTH, Worker
-from chesscore.search._evaluate import Evaluation, native_form
+from chesscore.search._evaluate import Evaluation, native_form, resolve
 from chesscore.search._request import Limits, Request, TablebaseUse
 from chesscore.search._result import Line, Result, to_score, unsearched
 from chesscore.search._root_probe import RootProbe, probe_root
@@ -60,12 +62,25 @@ class Searcher:
         syzygy_probe_limit: int = TBPIECES,
         syzygy_50_move_rule: bool = True,
     ) -> None:
+        if isinstance(evaluate, str | os.PathLike):
+            evaluate = resolve(evaluate)  # a copy must not depend on the file
+        self._given_evaluation = evaluate
         tables = None if syzygy is None else as_tablebase(syzygy)
         self._tablebase = TablebaseUse(tables, syzygy_probe_limit, syzygy_50_move_rule)
         self._evaluation = native_form(evaluate)
         self._busy = threading.Lock()
         self._request: Request | None = None
         self._allocate(hash_mb, threads)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has the same settings, and has learnt nothing."""
+        remade = ("_evaluation", "_busy", "_request", "_table", "_workers")
+        return {name: value for name, value in vars(self).items() if name not in remade}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _busy=threading.Lock(), _request=None)
+        self._evaluation = native_form(self._given_evaluation)
+        self._allocate(self._hash_mb, self._threads)
 
     @property
     def hash_mb(self) -> int:

@@ -3,9 +3,9 @@
 import math
 import operator
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from chesscore import Board, Move
+from chesscore import Board, IllegalMoveError, Move
 from chesscore._values.score import Cp, PovScore, Score
 from chesscore.search._request import Limits, Request
 
@@ -17,6 +17,14 @@ class Thought(NamedTuple):
     line: list[Move]
 
 
+class BotRequest(Request):
+    """A bot does not pace itself between iterations, so its deadline is the typical time."""
+
+    def start_clock(self) -> Self:
+        self.stopper.stop_after(min(self.limits.plan()))
+        return super().start_clock()
+
+
 class Turn:
     """The second argument of a bot's ``choose(board, turn)``. Make one yourself to test a bot.
 
@@ -24,6 +32,7 @@ class Turn:
     clock, if there is one. `clock`, `increment` and `moves_to_go` are the mover's, and
     `opponent_clock` and `opponent_increment` the other side's. What does not apply is None.
     `is_infinite` says that there is no limit, so that only `stopped` ends the turn.
+    `root_moves` lists the moves to choose from: the legal ones, unless the GUI has named some.
     """
 
     def __init__(
@@ -38,8 +47,10 @@ class Turn:
         moves_to_go: int | None = None,
         opponent_clock: float | None = None,
         opponent_increment: float = 0.0,
+        root_moves: Iterable[Move] | None = None,
     ) -> None:
-        request = Request(board, Limits(depth, nodes, time, None, clock, increment, moves_to_go))
+        limits = Limits(depth, nodes, time, None, clock, increment, moves_to_go)
+        request = BotRequest(board, limits, root_moves=root_moves)
         self._begin(request.start_clock(), opponent_clock, opponent_increment, None)
 
     def _begin(
@@ -50,7 +61,8 @@ class Turn:
         tell: Callable[[Thought], object] | None,
     ) -> None:
         limits, seconds = request.limits, min(request.limits.plan())
-        self._request, self._tell = request, tell
+        self._request, self._stopper, self._tell = request, request.stopper, tell
+        self.root_moves = list(request.moves)
         self.depth = limits.depth or (limits.mate and 2 * limits.mate - 1)
         self.nodes, self.time = limits.nodes, None if seconds == math.inf else seconds
         self.clock, self.increment = limits.clock, limits.increment
@@ -60,9 +72,7 @@ class Turn:
     @property
     def stopped(self) -> bool:
         """Whether it is time to answer: `time` has passed, or the GUI has said ``stop``."""
-        return self._request.stopper.stopped or (
-            self.time is not None and self._request.on_the_clock >= self.time
-        )
+        return self._stopper.is_due
 
     def report(
         self,
@@ -82,7 +92,10 @@ class Turn:
             if math.isnan(score):
                 raise ValueError("the score to report is NaN")
             score = Cp(round(max(-30_000, min(30_000, score))))
-        moves = [board.push_uci(move.uci()) for move in line]
+        try:
+            moves = [board.push_uci(move.uci()) for move in line]
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"the line to report cannot be played: {error}") from None
         depth, nodes = (None if n is None else max(0, operator.index(n)) for n in (depth, nodes))
         if self._tell:
             self._tell(Thought(score, depth, nodes, moves))
@@ -91,7 +104,7 @@ class Turn:
 def turn_for(
     request: Request, clock: float | None, increment: float, tell: Callable[[Thought], object]
 ) -> Turn:
-    """`clock` and `increment` are the opponent's."""
+    """For a `BotRequest`. `clock` and `increment` are the opponent's."""
     turn = Turn.__new__(Turn)
     turn._begin(request, clock, increment, tell)
     return turn

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Protocol
 
 import chesscore
-from chesscore import Board, Move
+from chesscore import Board
 from chesscore._machine.threads import MAX_THREADS
 from chesscore.search._door import (
     DEFAULT_OVERHEAD,
-    Line,
+    BotRequest,
     Request,
     Result,
     Searcher,
@@ -19,12 +19,12 @@ from chesscore.search._door import (
     resize,
     tablebase_use,
     tuning_build,
-    turn_for,
     unsearched,
 )
 from chesscore.search._players.book import Book, built_in_book
 from chesscore.search._players.levels import MAX_LEVEL, search_at_level
 from chesscore.search._players.players import PLAYERS, Player, ask, from_book, player
+from chesscore.search._uci.asides import Traits
 from chesscore.search._uci.bots import Bot, Chooser
 from chesscore.search._uci.info import report_line, result_lines
 from chesscore.search._uci.options import Go, Option, Value
@@ -32,6 +32,7 @@ from chesscore.syzygy import TBPIECES, Tablebase
 from chesscore.syzygy._door import folders_in
 
 _USUAL_NAME = f"chesscore {chesscore.__version__}"
+_USUAL_AUTHOR = "the chesscore developers"
 
 
 class Voice(Protocol):
@@ -47,8 +48,13 @@ def _scored(result: Result, board: Board) -> Result:
 
 class Engine:
     def __init__(
-        self, voice: Voice, engine: Searcher | Chooser | None = None, name: str | None = None
+        self,
+        voice: Voice,
+        engine: Searcher | Chooser | None = None,
+        name: str | None = None,
+        author: str | None = None,
     ) -> None:
+        self.is_users = engine is not None
         self.say, self.complain = voice.say, voice.complain
         self.searcher = Searcher() if engine is None else None
         self.chooser: Player | Bot | None = None
@@ -56,34 +62,46 @@ class Engine:
             self.searcher = engine
         elif engine is not None:
             self.chooser = engine if isinstance(engine, Player) else Bot(engine)
+        bot = self.chooser if isinstance(self.chooser, Bot) else None
         self.name = " ".join((name or (self.chooser.name if self.chooser else _USUAL_NAME)).split())
+        author = author or ((bot.author or "unknown") if bot else _USUAL_AUTHOR)
+        self.author = " ".join(str(author).split())
+        self.traits = bot.traits if bot else Traits()
         self.tablebase = tablebase_use(self.searcher) if self.searcher else TablebaseUse()
-        options = [
-            Option("Hash", self.searcher.hash_mb if self.searcher else 16, 1, 1 << 20),
-            Option("Threads", self.searcher.threads if self.searcher else 1, 1, MAX_THREADS),
-            Option("MultiPV", 1, 1, 256),
-            Option("Ponder", False),
-            Option("Move Overhead", round(1000 * DEFAULT_OVERHEAD), 0, 10_000),
-            Option("UCI_Chess960", False),
-            Option("UCI_ShowWDL", False),
-            Option("OwnBook", False),
-            Option("BookFile", ""),
-            *([Option("Skill Level", MAX_LEVEL, 1, MAX_LEVEL)] if self.searcher else []),
-            Option("SyzygyPath", ""),
-            Option("SyzygyProbeDepth", self.tablebase.depth, 1, 100),
-            Option("SyzygyProbeLimit", self.tablebase.men, 0, TBPIECES),
-            Option("Syzygy50MoveRule", self.tablebase.fifty_move_rule),
-            *([Option("Player", "best", choices=PLAYERS)] if engine is None else []),
-            *([Option("Evaluation", "")] if engine is None else []),
-        ]
-        if isinstance(self.chooser, Bot):  # one that has a usual option's name is set by that
+        options = self._usual_options()
+        if bot:  # one that has a usual option's name is set by that
             usual = {option.name.lower() for option in options}
-            options += [own for own in self.chooser.options if own.name.lower() not in usual]
+            options += [own for own in bot.options if own.name.lower() not in usual]
         self.options = {option.name.lower(): option for option in options}
         self.values: dict[str, Value] = {option.name: option.default for option in options}
         self.book: Callable[[], Book | None] = built_in_book
         self.unusable_evaluation = ""
         self.rng = random.Random()
+
+    def _usual_options(self) -> list[Option]:
+        """Only those that make a difference to this engine."""
+        searcher, tables, is_ours = self.searcher, self.tablebase, not self.is_users
+        searches, is_told = searcher is not None, self.traits.is_told_limits
+        has_lines = searches or (isinstance(self.chooser, Player) and self.chooser.name == "best")
+        candidates = [
+            (searches, Option("Hash", searcher.hash_mb if searcher else 1, 1, 1 << 20)),
+            (searches, Option("Threads", searcher.threads if searcher else 1, 1, MAX_THREADS)),
+            (has_lines, Option("MultiPV", 1, 1, 256)),
+            (is_told, Option("Ponder", False)),
+            (is_told, Option("Move Overhead", round(1000 * DEFAULT_OVERHEAD), 0, 10_000)),
+            (True, Option("UCI_Chess960", False)),
+            (is_told, Option("UCI_ShowWDL", False)),
+            (True, Option("OwnBook", False)),
+            (True, Option("BookFile", "")),
+            (searches, Option("Skill Level", MAX_LEVEL, 1, MAX_LEVEL)),
+            (searches, Option("SyzygyPath", "")),
+            (searches, Option("SyzygyProbeDepth", tables.depth, 1, 100)),
+            (searches, Option("SyzygyProbeLimit", tables.men, 0, TBPIECES)),
+            (searches, Option("Syzygy50MoveRule", tables.fifty_move_rule)),
+            (is_ours, Option("Player", "best", choices=PLAYERS)),
+            (is_ours, Option("Evaluation", "")),
+        ]
+        return [option for is_offered, option in candidates if is_offered]
 
     def set(self, name: str, text: str, settle: Callable[[], None]) -> None:
         """Once the value has been read, `settle` must end any search."""
@@ -98,17 +116,19 @@ class Engine:
         value = values[name]
         if isinstance(self.chooser, Bot):
             self.chooser.set(name, value)
-        if name == "Evaluation" and self.searcher:
-            self.unusable_evaluation = str(value)  # until it has loaded
-            self.searcher = type(self.searcher)(1, evaluate=str(value) or None)
-            self.unusable_evaluation = ""
-        if name in ("Hash", "Threads", "Evaluation") and self.searcher:
-            resize(self.searcher, int(values["Hash"]), int(values["Threads"]))
         if name == "BookFile":
             self.book = lambda: None  # if it cannot be read, no other book passes for it
             book = Book(str(value)) if value else built_in_book()
             self.book = lambda: book
-        if name == "Player" and self.searcher:
+        if not self.searcher:
+            return
+        if name == "Evaluation":
+            self.unusable_evaluation = str(value)  # until it has loaded
+            self.searcher = type(self.searcher)(1, evaluate=str(value) or None)
+            self.unusable_evaluation = ""
+        if name in ("Hash", "Threads", "Evaluation"):
+            resize(self.searcher, int(values["Hash"]), int(values["Threads"]))
+        if name == "Player":
             self.chooser = None if value == "best" else player(str(value), book=False)
         tables = self.open_tables(str(value)) if name == "SyzygyPath" else self.tablebase.tables
         men, rule = int(values["SyzygyProbeLimit"]), bool(values["Syzygy50MoveRule"])
@@ -132,11 +152,17 @@ class Engine:
     def new_game(self) -> None:
         if self.searcher:
             self.searcher.clear()
+        if self.chooser:
+            self.chooser.new_game()
+
+    @property
+    def shows_wdl(self) -> bool:
+        return bool(self.values.get("UCI_ShowWDL"))
 
     def report(self, result: Result, board: Board) -> None:
-        self.say(*result_lines(result, board, bool(self.values["UCI_ShowWDL"])))
+        self.say(*result_lines(result, board, self.shows_wdl))
 
-    def request(self, board: Board, go: Go) -> Request:
+    def request(self, board: Board, go: Go, is_quiet: bool = False) -> Request:
         moves = []
         for uci in go.search_moves:
             try:
@@ -146,12 +172,12 @@ class Engine:
         if go.search_moves and not any(moves):
             raise ValueError("searchmoves names no legal move")
         position = board.copy(stack=False)
-        return Request(
+        return (BotRequest if isinstance(self.chooser, Bot) else Request)(
             board,
-            go.limits(board.turn, int(self.values["Move Overhead"])),
-            multipv=int(self.values["MultiPV"]),
+            go.limits(board.turn, int(self.values.get("Move Overhead", 0))),
+            multipv=1 if isinstance(self.chooser, Bot) else int(self.values.get("MultiPV", 1)),
             root_moves=[move for move in moves if move] or None,
-            callback=lambda result: self.report(result, position),
+            callback=None if is_quiet else lambda result: self.report(result, position),
         )
 
     def think(self, request: Request, go: Go, may_use_book: bool) -> Result:
@@ -179,18 +205,17 @@ class Engine:
             return self.search(request.renewed())
 
     def ask_bot(self, bot: Bot, request: Request, go: Go) -> Result:
-        """Its move, with the reply if it has reported one."""
-        board, other, line = request.board, "b" if request.board.turn else "w", list[Move]()
+        board, other = request.board, "b" if request.board.turn else "w"
 
         def tell(thought: Thought) -> None:
-            line[:] = thought.line or line
-            self.say(report_line(thought, request.elapsed, board, bool(self.values["UCI_ShowWDL"])))
+            if request.callback:
+                self.say(report_line(thought, request.elapsed, board, self.shows_wdl))
 
         clock, increment = go.seconds(f"{other}time"), go.seconds(f"{other}inc") or 0.0
-        move = bot.move(board, turn_for(request, clock, increment, tell))
-        return Result(
-            [Line(unsearched(board).score, line[:2] if [move] == line[:1] else [move], 0)]
-        )
+        result = bot.ask(request, tell, clock, increment)
+        if result.move not in request.moves:
+            self.complain(f"{self.name} ignored searchmoves: it must choose from turn.root_moves")
+        return result
 
 
 class TuningEngine(Engine):

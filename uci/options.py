@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from chesscore.search._door import MAX_DEPTH, MAX_MATE, Limits
 
-AUTHOR = "the chesscore developers"  # by which a match knows our engines
 Value = bool | int | float | str
 
 

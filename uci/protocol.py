@@ -4,7 +4,6 @@ import contextlib
 import io
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TextIO
@@ -12,10 +11,14 @@ from typing import TextIO
 import chesscore
 from chesscore import Board
 from chesscore._io.files import speak_utf8
-from chesscore.search._door import Request, Searcher, bench
-from chesscore.search._uci.bots import Chooser, failure_text
+from chesscore._io.user_objects import being_loaded
+from chesscore.search._door import Request, Searcher
+from chesscore.search._uci import asides
+from chesscore.search._uci.bench import bench_limits, run_bench
+from chesscore.search._uci.bots import Chooser, is_bot
 from chesscore.search._uci.engine import Engine, TuningEngine, Voice
-from chesscore.search._uci.options import AUTHOR, Go
+from chesscore.search._uci.failures import Failure
+from chesscore.search._uci.options import Go
 
 
 class _Task:
@@ -37,6 +40,7 @@ class _Task:
 class _Session:
     def __init__(self, start: Callable[[Voice], Engine], output: TextIO) -> None:
         self.output, self.output_lock = output, threading.Lock()
+        self.is_in_match = asides.take_request()
         self.engine = start(self)
         self.board: Board | None = Board()  # None after a `position` that could not be read
         self.task: _Task | None = None
@@ -49,6 +53,23 @@ class _Session:
 
     def complain(self, text: object) -> None:
         self.say(f"info string {' '.join(str(text).split())[:500]}")
+
+    def confide(self, aside: asides.Aside) -> None:
+        if self.is_in_match:
+            self.say(asides.as_line(aside))
+
+    def own_up(self, error: BaseException) -> None:
+        """For whatever the player raises, even SystemExit."""
+        failure = Failure.of(error)
+        print(failure.traceback, end="", file=sys.stderr, flush=True)
+        self.confide(failure)
+        self.complain(failure)
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        try:
+            work()
+        except BaseException as error:
+            self.own_up(error)
 
     def serve(self, lines: Iterable[str]) -> None:
         """Obeys on another thread, so that ``stop`` is still read while a command waits."""
@@ -72,7 +93,8 @@ class _Session:
             if handler := getattr(self, f"on_{word}", None):
                 try:
                     handler(words[index + 1 :])
-                except BaseException as error:  # a bot that is being made may call sys.exit
+                except Exception as error:
+                    self.confide(Failure(str(error)))
                     self.complain(error)
                 return
         if words:
@@ -94,19 +116,18 @@ class _Session:
 
     def on_uci(self, words: list[str]) -> None:
         declarations = [option.declaration() for option in self.engine.options.values()]
+        self.confide(self.engine.traits)
         self.say(
             f"id name {self.engine.name}",
-            f"id author {AUTHOR}",
+            f"id author {self.engine.author}",
             *declarations,
             "uciok",
         )
 
     def on_isready(self, words: list[str]) -> None:
-        try:
-            if not (self.task and self.task.thread.is_alive()):
-                self.engine.prepare()
-        finally:
-            self.say("readyok")
+        if not (self.task and self.task.thread.is_alive()):
+            self.attempt(self.engine.prepare)
+        self.say("readyok")
 
     def on_debug(self, words: list[str]) -> None:
         """There is nothing more to tell."""
@@ -117,7 +138,7 @@ class _Session:
 
     def on_ucinewgame(self, words: list[str]) -> None:
         self.settle()
-        self.engine.new_game()
+        self.attempt(self.engine.new_game)
 
     def on_position(self, words: list[str]) -> None:
         self.board = None
@@ -165,8 +186,7 @@ class _Session:
                     self.engine.report(result, request.board)
         except BaseException as error:
             moves = []
-            traceback.print_exc()
-            self.complain(failure_text(error))
+            self.own_up(error)
         finally:
             task.may_answer.wait()
             self.say(f"bestmove {' ponder '.join(move.uci() for move in moves) or '0000'}")
@@ -193,7 +213,7 @@ class _Session:
                 raise ValueError("perft stopped")
 
         def count(task: _Task) -> None:
-            threads = int(self.engine.values["Threads"])
+            threads = int(self.engine.values["Threads"]) if self.engine.searcher else 1
             try:
                 counts = perft.divide(board, depth, threads=threads, progress=check)
             except ValueError as error:
@@ -214,32 +234,54 @@ class _Session:
 
     def on_bench(self, words: list[str]) -> None:
         self.settle()
-        nodes, seconds = bench.run()
-        self.say(f"{nodes} nodes {round(nodes / seconds)} nps")
+        go, stopped = bench_limits(self.engine, words), threading.Event()
+
+        def begin(request: Request) -> bool:
+            task.request = request
+            return not stopped.is_set()
+
+        def stop() -> None:
+            stopped.set()
+            if task.request:
+                task.request.stop()
+
+        def measure(task: _Task) -> None:
+            self.attempt(lambda: self.say(run_bench(self.engine, go, begin)))
+
+        self.task = task = _Task(measure, stop)
+        task.thread.start()
 
 
-def _serve(start: Callable[[Voice], Engine]) -> None:
+def _serve(start: Callable[[Voice], Engine], command: list[str] | None = None) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     speak_utf8(sys.stdout)
     output = sys.stdout
     with contextlib.redirect_stdout(sys.stderr), contextlib.suppress(KeyboardInterrupt):
-        _Session(start, output).serve(sys.stdin)
+        _Session(start, output).serve([" ".join(command)] if command else sys.stdin)
 
 
-def serve_uci(engine: Searcher | Chooser | None = None, *, name: str | None = None) -> None:
+def serve_uci(
+    engine: Searcher | Chooser | None = None, *, name: str | None = None, author: str | None = None
+) -> None:
     """Speaks UCI on standard input and output until ``quit`` or the end of the input.
 
     `engine` is a :class:`Searcher`, perhaps with your own evaluation, or a bot: an object with
-    ``choose(board)`` or ``choose(board, turn)``, or a class of them, whose keyword arguments become
-    options. A bot goes by its `name` attribute, or else by its class's name.
-    Meanwhile `print` goes to standard error, away from the GUI.
+    ``choose(board)`` or ``choose(board, turn)``, a function like that method, or a class of such
+    objects, whose keyword arguments become options. A bot has its own `name` and `author`
+    attributes, unless they are given here. Meanwhile `print` goes to standard error, away from
+    the GUI.
+
+    If the program's first argument is ``bench``, that command is obeyed in place of the input. In a
+    file that a match is loading a bot from, this function does nothing.
     """
-    if not (engine is None or isinstance(engine, Searcher) or hasattr(engine, "choose")):
+    if not (engine is None or isinstance(engine, Searcher) or is_bot(engine)):
         raise TypeError(
             "expected a Searcher, such as Searcher(evaluate=f), or a player with choose()"
         )
-    _serve(lambda voice: Engine(voice, engine, name))
+    if not being_loaded():
+        command = sys.argv[1:] if sys.argv[1:2] == ["bench"] else None
+        _serve(lambda voice: Engine(voice, engine, name, author), command)
 
 
 def main() -> None:
@@ -249,7 +291,7 @@ def main() -> None:
     """
     if sys.argv[1:2] == ["tuning"]:
         _serve(TuningEngine)
-    elif sys.argv[1:2] in (["bench"], ["go"], ["d"]):
-        _Session(Engine, sys.stdout).serve([" ".join(sys.argv[1:])])
+    elif sys.argv[1:2] in (["go"], ["d"]):
+        _serve(Engine, sys.argv[1:])
     else:  # GUIs pass arguments of their own
         serve_uci()

@@ -1,20 +1,38 @@
 """Finding a user's Python object from its name on a command line."""
 
+import contextlib
+import contextvars
 import functools
 import importlib
 import importlib.util
 import os
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 _NAME = re.compile(r"(.+\.py|[\w.]+):([A-Za-z_][\w.]*)")
+_LOADING = contextvars.ContextVar[str | None]("loading", default=None)
 
 
 def names_object(text: str) -> bool:
     """Whether the text has the form ``module:object`` or ``path/file.py:object``."""
     return bool(_NAME.fullmatch(text))
+
+
+def being_loaded() -> str | None:
+    """The object whose file is being run only to fetch it, and not as a program."""
+    return _LOADING.get()
+
+
+@contextlib.contextmanager
+def loading(name: str) -> Iterator[None]:
+    token = _LOADING.set(name)
+    try:
+        yield
+    finally:
+        _LOADING.reset(token)
 
 
 def load_object(text: str) -> Any:
@@ -29,8 +47,10 @@ def load_object(text: str) -> Any:
         assert spec and spec.loader
         module = importlib.util.module_from_spec(spec)
         sys.modules.setdefault(path.stem, module)
-        spec.loader.exec_module(module)
+        with loading(text):
+            spec.loader.exec_module(module)
     else:
         sys.path.insert(0, os.getcwd())
-        module = importlib.import_module(source)
+        with loading(text):
+            module = importlib.import_module(source)
     return functools.reduce(getattr, name.split("."), module)

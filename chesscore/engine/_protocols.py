@@ -133,9 +133,12 @@ class Protocol(Connection):
         """Tells the engine whom it plays, from the next game on, if it has a way to be told."""
         await self.configure(self._session.opponent_options(opponent, engine_rating))
 
-    async def new_game(self, game: object) -> None:
-        """Has the engine prepare for a `game` now, so that its first search does not wait."""
-        await self._run(self._session.new_game(game))
+    async def new_game(self, game: object, board: Board | None = None) -> None:
+        """Has the engine prepare for a `game` now, so that its first search does not wait.
+
+        An XBoard engine is also given the `board` that the game goes on from.
+        """
+        await self._run(self._session.new_game(game, None if board is None else board.copy()))
 
     async def send_game_result(
         self,

@@ -133,7 +133,7 @@ class UciSession(Session):
         title, elo = opponent.title or "none", opponent.rating or "none"
         return {_OPPONENT: f"{title} {elo} {kind} {opponent.name}"}
 
-    def new_game(self, game: object) -> Steps[None]:
+    def new_game(self, game: object, board: Board | None = None) -> Steps[None]:
         yield from self.settle()
         self.game, self.first_game = game, False
         self._introduced = self.config.get(_OPPONENT)

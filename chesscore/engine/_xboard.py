@@ -122,9 +122,9 @@ class XBoardSession(XBoardExchange):
         yield "force"
         yield from position
 
-    def new_game(self, game: object) -> Steps[None]:
-        yield from self.settle()
-        yield from self._begin(Board(), game)
+    def new_game(self, game: object, board: Board | None = None) -> Steps[None]:
+        self.first_game = True
+        yield from self._set_up(Board() if board is None else board, game, {})
         yield from self._ready()
 
     def _set_up(self, board: Board, game: object, options: ConfigMapping) -> Steps[None]:

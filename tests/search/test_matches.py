@@ -114,7 +114,8 @@ def test_an_info_string_is_not_a_crash():
 def test_a_built_in_search_that_raises_forfeits(monkeypatch):
     monkeypatch.setattr(search.Searcher, "_run", lambda *_: 1 / 0)
     [game, _] = matches.play(["best", "random"], 2, openings=[Board()]).games
-    assert game.reason == "White crashed: ZeroDivisionError: division by zero"
+    assert game.reason.startswith("White crashed: ZeroDivisionError: division by zero, at ")
+    assert "1 / 0" in game.traceback
 
 
 @pytest.mark.slow
@@ -241,6 +242,6 @@ def test_low_levels_lose_to_higher_ones_and_are_seeded():
     assert first == again != other
 
 
-def test_a_bot_s_class_is_no_side():
-    with pytest.raises(TypeError, match=r"bots\.py:Mine"):
+def test_what_cannot_play_is_no_side():
+    with pytest.raises(TypeError, match=r"with choose\(\), not <class"):
         matches.play([object, "random"])

@@ -179,7 +179,10 @@ def test_a_failing_evaluation_gets_its_reason_and_no_move():
     lines = transcript(
         "go depth 3", engine=serving("serve_uci(Searcher(evaluate=lambda b: 1 / 0))")
     )
-    assert lines == ["info string ZeroDivisionError: division by zero", "bestmove 0000"]
+    assert lines == [
+        "info string ZeroDivisionError: division by zero, at <string>:2 in <lambda>",
+        "bestmove 0000",
+    ]
 
 
 def test_a_greater_syzygy_probe_depth_probes_less():
