@@ -71,6 +71,9 @@ def _extract(
 @click.option("--arrays", "folder", metavar="FOLDER", help="Write training arrays, as .npz files.")
 @click.option("--parquet", metavar="FOLDER", help="Write tables of the games and their moves.")
 @click.option("--columns", multiple=True, metavar="A,B,...", help="The tables' columns.")
+@click.option(
+    "--openings", multiple=True, metavar="FILE", help="Name the openings from a .tsv or eco.pgn."
+)
 @_options.threads_option
 @_options.journal_option
 @_options.scheduler_option
@@ -85,6 +88,7 @@ def command(
     folder: str | None,
     parquet: str | None,
     columns: tuple[str, ...],
+    openings: tuple[str, ...],
     force: bool,
     as_json: bool,
     **how: Any,
@@ -98,12 +102,13 @@ def command(
     job = {name: how.pop(name) for name in ("journal", "scheduler")}
     if parquet and any(paths):
         raise click.UsageError("--parquet cannot share a run with --games, --fens or --arrays")
-    if not parquet and (columns or any(job.values())):
-        raise click.UsageError("--columns, --journal and --scheduler need --parquet")
+    if not parquet and (columns or openings or any(job.values())):
+        raise click.UsageError("--columns, --openings, --journal and --scheduler need --parquet")
     refuse_overlap([games_path, fens_path], files)
     try:
         if parquet:
             job["columns"] = " ".join(columns).replace(",", " ").split() if columns else None
+            job["openings"] = openings or None
             with job_progress("Writing") as progress:
                 counts = chesscore.tables.write_parquet(
                     files, parquet, overwrite=force, progress=progress, **how, **job

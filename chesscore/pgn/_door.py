@@ -5,6 +5,8 @@
 
 from chesscore.pgn._counts import Counts
 from chesscore.pgn._filters import Chosen, Filter, Selection, note_missing_tags
+from chesscore.pgn._opening_index import OpeningIndex
+from chesscore.pgn._openings import OpeningList, Openings, as_openings, contents_of, index_of
 from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._played_game import (
     RESULTS,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chesscore.pgn._door import Block, Counts, build_game, errors_of
+from chesscore.pgn._door import Block, Counts, Openings, build_game, errors_of, index_of
 from chesscore.tables._rows import Rows
 from chesscore.tables._schema import MOVE_TYPES, Column, Table, pa
 
@@ -57,7 +57,10 @@ def spelt_out(batch: Any, schema: Any) -> Iterator[Any]:
 class Builder:
     """Makes one or both tables in one pass, on any thread. `lists_errors` words each bad game."""
 
-    def __init__(self, tables: Sequence[Table], lists_errors: bool = False) -> None:
+    def __init__(
+        self, tables: Sequence[Table], openings: Openings | None, lists_errors: bool = False
+    ) -> None:
+        self._openings = None if openings is None else index_of(openings)
         self._tables, self._lists_errors = tables, lists_errors
         self._columns = {column.name: column for table in tables for column in table.columns}
         sources = [source for column in self._columns.values() for source in column.sources]
@@ -94,7 +97,7 @@ class Builder:
         return pa.array(reasons, pa.string()) if bad else pa.nulls(len(chosen), pa.string())
 
     def __call__(self, block: Block, chosen: Sequence[int]) -> Batches:
-        rows = Rows(block, chosen, self._sources, "error" in self._columns)
+        rows = Rows(block, chosen, self._sources, "error" in self._columns, self._openings)
         bad = rows.bad_rows
         counts = Counts(len(block), len(chosen), rows.move_count, len(bad))
         arrays = {

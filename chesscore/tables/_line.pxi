@@ -3,6 +3,7 @@
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport MoveCode
 from chesscore._machine.growing cimport Growing, extend, release
+from chesscore.pgn._opening_index cimport Named, NameTable, is_past_openings, name_of
 from chesscore.pgn._reader.lexer cimport (
     COMMENT,
     END,
@@ -42,6 +43,7 @@ cdef struct Line:
     Growing notes
     Py_ssize_t length  # in moves, or -1 if the game has a fault
     bint chess960
+    const Named* opening  # set by `name_line`; NULL for none
 
 
 cdef inline Ply* ply_at(const Line* line, Py_ssize_t number) noexcept nogil:
@@ -104,6 +106,17 @@ cdef int read_line(Line* line, Text game) except -1 nogil:
         if not follow_moves(line) or walker.heading.has_broken_tag:
             line.length = -1
     return 0
+
+
+cdef void name_line(Line* line, const NameTable* names) noexcept nogil:
+    """By the last of its positions that has a name."""
+    cdef Py_ssize_t end = 0
+    while end <= line.length and not is_past_openings(names, &ply_at(line, end).position):
+        end += 1
+    line.opening = NULL
+    while end and not line.opening:
+        end -= 1
+        line.opening = name_of(names, &ply_at(line, end).position)
 
 
 cdef void release_line(Line* line) noexcept:

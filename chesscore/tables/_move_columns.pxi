@@ -2,61 +2,15 @@
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
 from libc.stdlib cimport qsort
-from libc.string cimport memset
 
-from chesscore._bitboard cimport Position, checkers_of, piece_on, pieces_of
-from chesscore._bits cimport (
-    KING,
-    NULL_MOVE,
-    PAWN,
-    MoveCode,
-    origin_of,
-    popcount,
-    promotion_of,
-    target_of,
-)
+from chesscore._bitboard cimport Position, checkers_of, piece_on
+from chesscore._bits cimport NULL_MOVE, MoveCode, origin_of
 from chesscore._machine.growing cimport append
-from chesscore._notation.fen cimport EP_IF_LEGAL, MAX_FEN_LENGTH, write_counters, write_epd
 from chesscore._notation.san cimport MAX_SAN_LENGTH, write_san
 from chesscore._position cimport is_capture, victim_square
-from chesscore._values.move cimport spoken, write_square
+from chesscore._values.move cimport spoken
 from chesscore.pgn._commands cimport Evaluation, find_command, read_evaluation, read_time
 from chesscore.pgn._reader.lexer cimport Text, length_of
-
-cdef const char* LETTERS = b" PNBRQK"
-
-
-cdef inline char* write_uci(char* out, MoveCode move) noexcept nogil:
-    """It needs room for five characters."""
-    if move == NULL_MOVE:
-        return <char*>memset(out, c"0", 4) + 4
-    out = write_square(write_square(out, origin_of(move)), target_of(move))
-    out[0] = LETTERS[promotion_of(move)] | 32
-    return out + (promotion_of(move) != 0)
-
-
-cdef inline int put_piece(Column* column, int piece) except -1 nogil:
-    if not piece:
-        return put_null(column, 0)
-    return put_text(column, Text(LETTERS + piece, LETTERS + piece + 1))
-
-
-cdef int put_fen(Column* column, const Position* position) except -1 nogil:
-    cdef char* out = write_epd(begin_text(column, MAX_FEN_LENGTH), position, 0, False, EP_IF_LEGAL)
-    return end_text(column, write_counters(out, position))
-
-
-cdef int put_material(Column* column, const Position* position) except -1 nogil:
-    cdef char* out = begin_text(column, 66)
-    cdef int color, piece
-    for color in range(1, -1, -1):
-        for piece in range(KING, PAWN - 1, -1):
-            for _ in range(popcount(pieces_of(position, piece, color))):
-                out[0] = LETTERS[piece]
-                out += 1
-        out[0] = c"v"
-        out += color
-    return end_text(column, out)
 
 
 cdef int put_all_moves(Column* column, const Line* line) except -1 nogil:

@@ -12,13 +12,22 @@ from pathlib import Path
 from chesscore._io.files import StrPath, as_paths
 from chesscore._io.lines import codec_name
 from chesscore._io.writing import refuse_overlap
-from chesscore._jobs.fingerprint import digest_of
+from chesscore._jobs.fingerprint import digest, digest_of
 from chesscore._jobs.folders import Folder, fingerprint_of
 from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.threads import check_thread_count
-from chesscore.pgn._door import Counts, note_missing_tags, read_named_file, size_of, translator
+from chesscore.pgn._door import (
+    Counts,
+    OpeningList,
+    as_openings,
+    contents_of,
+    note_missing_tags,
+    read_named_file,
+    size_of,
+    translator,
+)
 from chesscore.tables._parts import TABLES, FileTask, FileWriter
 from chesscore.tables._schema import SCHEMA_VERSION
 
@@ -139,6 +148,7 @@ def write_parquet(
     threads: int = 1,
     encoding: str | None = None,
     pieces: str | None = None,
+    openings: OpeningList | None = None,
     journal: StrPath | None = None,
     scheduler: str | None = None,
     overwrite: bool = False,
@@ -146,9 +156,9 @@ def write_parquet(
 ) -> Counts:
     """Writes both tables, as ``folder/games/*.parquet`` and ``folder/moves/*.parquet``.
 
-    Each of `columns` goes to the table that has it, and tags to games. The tables appear when they
-    are whole. The same call resumes an interrupted one, from `journal` or ``folder/_journal``,
-    unless a file has changed; with `overwrite` it starts again.
+    Each of `columns` goes to the table that has it, and tags and the names from `openings` to
+    games. The tables appear when they are whole. The same call resumes an interrupted one, from
+    `journal` or ``folder/_journal``, unless a file has changed; with `overwrite` it starts again.
     `scheduler` spreads the files over a Dask cluster. `progress` is told bytes read, of how many.
     """
     names = [os.fspath(file) for file in as_paths(files)]
@@ -161,6 +171,7 @@ def write_parquet(
         )
     where = [where] if isinstance(where, str) else list(where)
     listed = columns if columns is None or isinstance(columns, str) else list(columns)
+    openings = as_openings(openings)
     tasks = [
         FileTask(
             os.path.abspath(name) if scheduler else name,
@@ -171,6 +182,7 @@ def write_parquet(
             encoding,
             pieces,
             GAMES_PER_PART,
+            openings,
         )
         for number, name in enumerate(names)
     ]
@@ -184,12 +196,13 @@ def write_parquet(
         "choice of --unique": unique,
         "encoding": codec_name(encoding),
         "piece letters": pieces if translator(pieces) else None,
+        "list of openings": None if openings is None else digest(contents_of(openings)),
         "games per part": GAMES_PER_PART,
     }
     refuse_overlap([journal or Path(folder, "_journal")], names)
     fingerprint = fingerprint_of(names)
-    for number, (name, digest) in enumerate(fingerprint.inputs.items()):
-        tasks[number] = dataclasses.replace(tasks[number], digest=digest)
+    for number, (name, of_file) in enumerate(fingerprint.inputs.items()):
+        tasks[number] = dataclasses.replace(tasks[number], digest=of_file)
         if size_of(names[number]) <= _START_SIZE:  # even format 1 knows all of it
             fingerprint.modified.pop(name, None)
     output = Folder(Path(folder), TABLES, "part-*-*.parquet", "tables")

@@ -15,7 +15,7 @@ from chesscore._io.extras import import_extra
 from chesscore._io.writing import creating
 from chesscore._jobs.folders import unfinished
 from chesscore._machine.threads import spreading
-from chesscore.pgn._door import Block, Chosen, Counts, Selection, read_named_file
+from chesscore.pgn._door import Block, Chosen, Counts, Openings, Selection, read_named_file
 from chesscore.tables._batches import Batches, Builder
 from chesscore.tables._schema import Table, both_tables, pa
 
@@ -36,6 +36,7 @@ class FileTask:
     encoding: str | None
     pieces: str | None
     games_per_part: int
+    openings: Openings | None
     digest: str | None = None  # of the file, for a worker to check
     games_before: int = 0  # in earlier files
     first_part: int = 0  # those before it are written already
@@ -107,8 +108,9 @@ class FileWriter:
     """Writes files one after another. `unseen_tags` are columns that no game has filled yet."""
 
     def __init__(self, task: FileTask, unique: bool, threads: int) -> None:
-        self._tables, self._threads, self._unique = both_tables(task.columns), threads, unique
-        self._builder = Builder(self._tables, lists_errors=True)
+        self._threads, self._unique = threads, unique
+        self._tables = both_tables(task.columns, task.openings is not None)
+        self._builder = Builder(self._tables, task.openings, lists_errors=True)
         self.selection = Selection(task.where, unique)
         self.unseen_tags = set() if task.columns is None else self._builder.tags.copy()
 

@@ -1,12 +1,17 @@
 from collections.abc import Sequence
 from typing import Self, final
 
-from chesscore.pgn._reader.splitting import Block
+from chesscore.pgn._door import Block, OpeningIndex
 
 @final
 class Rows:
     def __new__(
-        cls, block: Block, chosen: Sequence[int], columns: list[tuple[str, str]], checks: bool
+        cls,
+        block: Block,
+        chosen: Sequence[int],
+        columns: list[tuple[str, str]],
+        checks: bool,
+        openings: OpeningIndex | None,
     ) -> Self: ...
     @property
     def move_count(self) -> int: ...

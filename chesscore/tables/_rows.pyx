@@ -6,6 +6,7 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int64_t
 
 from chesscore._machine.growing cimport Growing, append, release
+from chesscore.pgn._opening_index cimport OpeningIndex
 from chesscore.pgn._reader.lexer cimport UNDECIDED, Result
 from chesscore.pgn._reader.splitting cimport Block, Choice
 from chesscore.pgn._reader.tag_values cimport TagReader, result_text, scale_named
@@ -27,6 +28,8 @@ cdef enum Content:
     PLIES
     MOVES
     FINAL_FEN
+    ECO
+    OPENING
     # A row for each move.
     GAME_ROW
     PLY
@@ -46,11 +49,12 @@ cdef enum Content:
 
 cdef list CONTENTS = """
     text number rating date year time_of_day base increment period_moves game result plies moves
-    final_fen game_row ply uci san piece captured check clock eval mate nags comment
+    final_fen eco opening game_row ply uci san piece captured check clock eval mate nags comment
     fen key material
 """.split()
 
 include "_column.pxi"
+include "_chess_values.pxi"
 include "_line.pxi"
 include "_move_columns.pxi"
 include "_tag_columns.pxi"
@@ -70,7 +74,11 @@ cdef int put_game(Column* column, const Line* line) except -1 nogil:
         return put_int32(column, line.length)
     if column.content == MOVES:
         return put_all_moves(column, line)
-    return put_fen(column, &ply_at(line, line.length).position)
+    if column.content == FINAL_FEN:
+        return put_fen(column, &ply_at(line, line.length).position)
+    if not line.opening:
+        return put_null(column, 0)
+    return put_text(column, line.opening.eco if column.content == ECO else line.opening.name)
 
 
 @cython.final
@@ -84,18 +92,22 @@ cdef class Rows:
     cdef Column* columns
     cdef Py_ssize_t column_count
     cdef TagReader tags
+    cdef OpeningIndex openings
     cdef Line line
     cdef bint needs_moves
     cdef Growing faulty
     cdef readonly Py_ssize_t move_count
 
-    def __cinit__(self, Block block not None, chosen, list columns not None, bint checks):
+    def __cinit__(
+        self, Block block not None, chosen, list columns not None, bint checks,
+        OpeningIndex openings,
+    ):
         cdef Choice games = Choice(block, chosen)
         cdef int64_t first = block.games_in_other_files + block.games_before
         cdef Py_ssize_t row
         cdef Column* column
         names = list(dict.fromkeys([tag for _, tag in columns if tag]))
-        self.tags, self.needs_moves = TagReader(names), checks
+        self.tags, self.needs_moves, self.openings = TagReader(names), checks, openings
         self.columns = <Column*>PyMem_RawCalloc(len(columns) + 1, sizeof(Column))
         if not self.columns:
             raise MemoryError()
@@ -130,6 +142,8 @@ cdef class Rows:
             append(&self.faulty, &row, sizeof(row))
         elif self.needs_moves:
             self.move_count += line.length
+            if self.openings is not None:
+                name_line(line, &self.openings.table)
         for index in range(self.column_count):
             column = &self.columns[index]
             if column.content < GAME:

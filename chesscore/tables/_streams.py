@@ -10,8 +10,10 @@ from chesscore._machine.threads import check_thread_count
 from chesscore.pgn._door import (
     Counts,
     Filter,
+    OpeningList,
     Selection,
     Source,
+    as_openings,
     note_missing_tags,
     numbered,
     read_blocks,
@@ -44,9 +46,10 @@ def _stream(
     threads: int,
     encoding: str | None,
     pieces: str | None,
+    openings: OpeningList | None,
 ) -> Any:
-    table, threads = Table(name, columns), check_thread_count(threads)
-    builder = Builder([table])
+    table, threads = Table(name, columns, openings is not None), check_thread_count(threads)
+    builder = Builder([table], as_openings(openings))
     blocks = numbered([read_blocks(one, encoding, pieces=pieces) for one in _listed(source)])
     codec_name(encoding)
 
@@ -77,14 +80,18 @@ def games(
     threads: int = 1,
     encoding: str | None = None,
     pieces: str | None = None,
+    openings: OpeningList | None = None,
 ) -> Any:
     """A ``pyarrow.RecordBatchReader`` with a row for each game of a path, stream or list of paths.
 
     `columns` are any of game, year, result, plies, moves, final_fen and error, and tags such as
-    WhiteElo. The other arguments are those of ``pgn.read_games``. Raises ValueError, before
+    WhiteElo. `openings` is a ``pgn.Openings``, or what one is loaded from, and adds the columns eco
+    and opening. The other arguments are those of ``pgn.read_games``. Raises ValueError, before
     reading anything, for an unknown column or a bad filter.
     """
-    return _stream("games", source, columns, Selection(where, unique), threads, encoding, pieces)
+    return _stream(
+        "games", source, columns, Selection(where, unique), threads, encoding, pieces, openings
+    )
 
 
 def moves(
@@ -96,10 +103,13 @@ def moves(
     threads: int = 1,
     encoding: str | None = None,
     pieces: str | None = None,
+    openings: OpeningList | None = None,
 ) -> Any:
     """Like `games`, with a row for each main-line move of the games that can be read.
 
     `columns` are any of game, ply, uci, san, piece, captured, check, clock, eval, mate, nags,
-    comment, fen, key and material, and the game's year, result, plies and tags.
+    comment, fen, key and material, and the game's year, result, plies, eco, opening and tags.
     """
-    return _stream("moves", source, columns, Selection(where, unique), threads, encoding, pieces)
+    return _stream(
+        "moves", source, columns, Selection(where, unique), threads, encoding, pieces, openings
+    )
