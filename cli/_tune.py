@@ -13,7 +13,7 @@ from chesscore.search import Weights, training
 @click.command("tune")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @_options.output_option("json", "Where to write the weights.")
-@click.option("--start", metavar="FILE", help="Weights to begin at.  [default: the built-in ones]")
+@click.option("--start", metavar="FILE", help="The weights to fit.  [default: the built-in ones]")
 @click.option("--positions", default=1_000_000, show_default=True, metavar="N", help="At most.")
 @click.option("--iterations", default=100, show_default=True, metavar="N", help="At most.")
 @_options.encoding_option

@@ -7,7 +7,8 @@ import typing as _typing
 from chesscore._values.pickling import publish as _publish
 from chesscore._values.score import Cp, Mate, MateGiven, PovScore, Score
 from chesscore.search._classical.weights import Weights
-from chesscore.search._evaluate import evaluate, explain
+from chesscore.search._evaluate import explain
+from chesscore.search._move_order import MoveOrder
 from chesscore.search._network.network_file import Network
 from chesscore.search._players.book import Book
 from chesscore.search._players.players import PLAYERS, Player, player
@@ -15,6 +16,7 @@ from chesscore.search._result import Line, Result
 from chesscore.search._review.annotating import Annotated, annotate, annotate_file
 from chesscore.search._review.judging import Judgement, Review
 from chesscore.search._searcher import Searcher, best_move
+from chesscore.search._static import evaluate
 from chesscore.search._turn import Turn
 from chesscore.search._uci.protocol import serve_uci
 
@@ -40,6 +42,7 @@ __all__ = [
     "Line",
     "Mate",
     "MateGiven",
+    "MoveOrder",
     "Network",
     "Player",
     "PovScore",

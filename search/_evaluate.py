@@ -1,4 +1,4 @@
-"""Choosing an evaluation, and asking it about one position."""
+"""Choosing an evaluation, and splitting its value for one position into terms."""
 
 import functools
 import os
@@ -34,8 +34,9 @@ def resolve(evaluation: NativeEvaluation) -> Weights | Network:
         return evaluation
     if not isinstance(evaluation, str | os.PathLike | None):
         raise TypeError(
-            "evaluate must be Weights, a Network, a file's path or a function, "
+            "the evaluation must be Weights, a Network or a file's path, "
             f"not {type(evaluation).__name__}"
+            + (": a function cannot be used here" if callable(evaluation) else "")
         )
     if evaluation is None or evaluation in ("network", "classical"):
         return _built_in(evaluation or "network")
@@ -51,7 +52,7 @@ def fingerprint(evaluation: Weights | Network) -> str:
         return _BUILT_IN_MARKS[kind]
     if isinstance(evaluation, Network):
         return f"network {evaluation._checksum():08x}"
-    return f"weights {zlib.crc32(evaluation._as_text().encode()):08x}"
+    return f"weights {zlib.crc32(evaluation._values_as_text().encode()):08x}"
 
 
 def engine_build() -> str:
@@ -76,15 +77,3 @@ def explain(board: Board, weights: NativeEvaluation = None) -> dict[str, int]:
         return chosen._evaluator.explain(board)
     terms = explain(board, "classical")
     return {**terms, "network": chosen._layers.evaluate(board) - sum(terms.values())}
-
-
-def evaluate(board: Board, weights: NativeEvaluation = None) -> int:
-    """The position's static value in centipawns for the side to move. Nothing is searched.
-
-    `weights` is anything that a Searcher's `evaluate` takes, except a function. Raises ValueError
-    for an impossible position.
-    """
-    chosen = resolve(weights)
-    if isinstance(chosen, Network):
-        return chosen._layers.evaluate(playable_copy(board))
-    return sum(explain(board, chosen).values())

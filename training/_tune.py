@@ -90,14 +90,33 @@ def _read(path: StrPath, most: int, encoding: str | None, pieces: str | None) ->
 
 
 def _as_pairs(weights: Weights) -> Doubles:
-    terms = [weights._terms.get(name, [(0, 0)] * size) for name, size, _ in TERMS]
+    given = weights._pairs()
+    terms = [given.get(name, [(0, 0)] * size) for name, size, _ in TERMS]
     return np.concatenate(terms, dtype=np.float64)
 
 
-def _as_weights(pairs: Doubles) -> Weights:
-    rows = iter(np.rint(pairs.clip(-MAX_WEIGHT, MAX_WEIGHT)).astype(int).tolist())
-    terms = {name: [tuple(next(rows)) for _ in range(size)] for name, size, _ in TERMS}
-    return Weights._from_terms(terms)
+class _Unknowns:
+    """The numbers that were given. One may stand for several weights, or for both phases."""
+
+    def __init__(self, start: Weights) -> None:
+        self.start = start
+        self.names = [""]  # by number, from 1; the weights that were not given have number 0
+
+        def numbered(_: int, name: str) -> int:
+            self.names.append(name)
+            return len(self.names) - 1
+
+        self.numbers = _as_pairs(start._changed(numbered)).astype(np.intp)
+
+    def gathered(self, pairs: Doubles) -> Doubles:
+        """The sum over each number's weights."""
+        return np.bincount(self.numbers.ravel(), pairs.ravel(), len(self.names)).astype(np.float64)
+
+    def moved_by(self, changes: Doubles) -> Weights:
+        each = iter(changes[1:].tolist())
+        return self.start._changed(
+            lambda value, _: max(-MAX_WEIGHT, min(MAX_WEIGHT, round(value + next(each))))
+        )
 
 
 def tune(
@@ -110,16 +129,18 @@ def tune(
     pieces: str | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
-    """Fits every classical weight to self-play data or PGN files. Needs the ``tune`` extra.
+    """Fits classical weights to self-play data or PGN files. Needs the ``tune`` extra.
 
-    It begins at `start`, by default the built-in weights, and uses at most `positions`, shared
-    equally among the files; a million take about 1 GB. Raises ValueError for a file that it cannot
-    use.
+    It fits exactly the numbers that `start` was given, by default all the built-in weights. It uses
+    at most `positions`, shared equally among the files; a million take about 1 GB. Raises
+    ValueError for a file that it cannot use.
     """
     optimize = import_extra("scipy.optimize", "tune")
     check_range("iterations", iterations)
     check_enough(operator.index(positions))
-    paths, start = as_paths(data), start or Weights.load()
+    paths, start = as_paths(data), Weights.load() if start is None else start
+    if not isinstance(start, Weights):
+        raise TypeError(f"start must be Weights, not {type(start).__name__}")
     share = -(-positions // len(paths))
     examples = Examples.join(_read(path, share, encoding, pieces) for path in paths)
     check_enough(len(examples))
@@ -134,24 +155,25 @@ def tune(
     ).x
     # Each weight moves in steps that matter equally, or the common ones would set the pace.
     curvature = fitted.counts.power(2).T @ np.square(fitted.blends) * (0.2 / scale) ** 2
-    steps = 1 / np.sqrt(curvature + _STIFFNESS)
-    steps[[name in _LEFT_ALONE for name, size, _ in TERMS for _ in range(size)]] = 0
+    unknowns = _Unknowns(start)
+    steps = 1 / np.sqrt(unknowns.gathered(curvature) + _STIFFNESS)
+    steps[[not name or name in _LEFT_ALONE for name in unknowns.names]] = 0
 
     def objective(point: Doubles) -> tuple[float, Doubles]:
-        moved = point.reshape(-1, 2) * steps
-        error, slopes = fitted.error_and_slopes(begun + moved, scale)
+        moved = point * steps
+        error, slopes = fitted.error_and_slopes(begun + moved[unknowns.numbers], scale)
         penalty = _STIFFNESS * moved
-        return error + float((penalty * moved).sum()), ((slopes + 2 * penalty) * steps).ravel()
+        return error + float(penalty @ moved), (unknowns.gathered(slopes) + 2 * penalty) * steps
 
     done = iter(range(1, iterations + 2))
     found = optimize.minimize(
         objective,
-        np.zeros(begun.size),
+        np.zeros(steps.size),
         jac=True,
         method="L-BFGS-B",
         options={"maxiter": iterations},
         callback=lambda _: progress and progress(next(done), iterations),
     )
-    weights = _as_weights(begun + found.x.reshape(-1, 2) * steps)
+    weights = unknowns.moved_by(found.x * steps)
     losses = (held_out.loss(pairs, scale) for pairs in (begun, _as_pairs(weights)))
     return Tuning(weights, len(examples), *losses)

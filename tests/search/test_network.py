@@ -141,7 +141,7 @@ def test_stored_files_still_open(path, score, tmp_path):
         (BUCKETED_SAMPLE, lambda data: data[:32] + b"\x63" + data[33:], "skip none"),
         (NETWORK_SAMPLE, lambda data: data[1:], "is not a chesscore weights or network file"),
         (WEIGHTS_SAMPLE, lambda data: data[:-9], "is truncated or damaged"),
-        (WEIGHTS_SAMPLE, lambda data: data.replace(b'n": 1', b'n": 2'), "of format 2"),
+        (WEIGHTS_SAMPLE, lambda data: data.replace(b'n": 1', b'n": 3'), "of format 3"),
         (WEIGHTS_SAMPLE, lambda data: data.replace(b"[320, 320], ", b""), "needs 6 pairs"),
         (WEIGHTS_SAMPLE, lambda data: data.replace(b"320", b"NaN"), "must be between"),
         (WEIGHTS_SAMPLE, lambda data: data.replace(b"squares", b"sqaures"), "only these names"),

@@ -345,7 +345,7 @@ def test_tuning_to_a_pgn_file():
         data_file("pgn/carlsen.pgn"), start=search.Weights(), positions=20_000, iterations=5
     )
     assert tuning.positions == 20_000
-    assert search.explain(Board(), tuning.weights)["tempo"] != 0
+    assert search.explain(Board(), tuning.weights)["tempo"] == 0
 
 
 @pytest.mark.parametrize(
