@@ -74,6 +74,19 @@ def _search():
     yield from (lesson, training.Training(network, [lesson]), training.Tuning(weights, 9, 0.2, 0.1))
 
 
+def _reviewed():
+    """As the first release left them. A search today would give other scores and comments."""
+    game = pgn.read_game(io.StringIO(GAME))
+    game.headers.update(Annotator="any version", WhiteAccuracy="100.0", BlackAccuracy="100.0")
+    moves = []
+    findings = (-25, "g1f3"), (9, "g8f6"), (-20, "g1f3")
+    for node, (lead, best) in zip(game.mainline(), findings, strict=True):
+        node.set_eval(score := engine.PovScore(engine.Cp(lead), node.turn()))
+        line = [chess.Move.from_uci(best)]
+        moves.append(search.Judgement(node.move, not node.turn(), score, 0.0, line))
+    return game, search.Review(engine.PovScore(engine.Cp(4), True), moves)
+
+
 def _later():
     yield from (syzygy.Tablebase(), syzygy.MissingTableError("why"))
     yield syzygy.RankedMove(chess.Move(1, 2), 2, 5)
@@ -81,9 +94,7 @@ def _later():
     yield chess.variant.CrazyhousePocket("qp")
     yield from (matches.Rating(10.0, 2.0), batch.Batch(*np.eye(4)))
     yield from (matches.Knob("Skill", 1, 0, 9), matches.Spsa({"Skill": 1.5}, 10, [], []))
-    game = pgn.read_game(io.StringIO(GAME))
-    game.headers["Annotator"] = "any version"
-    review = search.annotate(game, nodes=10)
+    game, review = _reviewed()
     yield from (review, review.moves[0], search.Annotated(game, review, None))
     yield from (tables.Counts(2, 1, 40, errors=["why"]), mcts.Result(*np.eye(3)))
 
