@@ -1,22 +1,20 @@
-"""Writing a review into a game, and into each game of a file."""
+"""Reviewing a game, or each game of a file, and writing the review into it."""
 
 import contextlib
-import re
+import os
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-import chesscore
-from chesscore import BLACK, WHITE, pgn
+from chesscore import pgn
 from chesscore._io.files import StrPath
-from chesscore._io.writing import creating_text, refuse_overlap
-from chesscore.pgn._door import Block, Source, build_game, locate, read_blocks, standing_alone
+from chesscore._io.writing import creating_text, is_device, refuse_existing, refuse_overlap
+from chesscore._machine.threads import check_thread_count
+from chesscore.pgn._door import Block, build_game, locate, read_named_file, standing_alone
 from chesscore.search._door import Limits, Searcher
-from chesscore.search._review.judging import Analyst, Judgement, Review, review
-
-_WORDS = {"?!": "Inaccuracy", "?": "Mistake", "??": "Blunder"}
-_NAGS = {"?!": pgn.NAG_DUBIOUS_MOVE, "?": pgn.NAG_MISTAKE, "??": pgn.NAG_BLUNDER}
-_ASSESSMENTS = range(pgn.NAG_GOOD_MOVE, pgn.NAG_DUBIOUS_MOVE + 1)
-_VERDICT = re.compile(rf"({'|'.join(_WORDS.values())})\. \S+ was best\.")
+from chesscore.search._review.journaling import journaling
+from chesscore.search._review.judging import Analyst, Review
+from chesscore.search._review.marking import OUR_NAME, read_review, write_review
+from chesscore.search._review.reviewing import OwnAnalyst, review
 
 
 class Annotated(NamedTuple):
@@ -28,42 +26,33 @@ class Annotated(NamedTuple):
 
 
 @contextlib.contextmanager
-def _analyst(engine: str | Searcher | None, threads: int) -> Iterator[tuple[Analyst, str]]:
-    if isinstance(engine, str):
-        from chesscore.search._review.analysts import (
-            other_engine,  # it loads asyncio, which is slow
-        )
+def _analysts(engine: str | Searcher | None, threads: int) -> Iterator[tuple[list[Analyst], str]]:
+    if engine is None:
+        yield [OwnAnalyst() for _ in range(check_thread_count(threads))], OUR_NAME
+    elif isinstance(engine, Searcher):
+        if threads != 1:
+            raise ValueError("a Searcher has its own threads; leave out threads")
+        yield [engine], OUR_NAME
+    else:
+        # It loads asyncio, which is slow.
+        from chesscore.search._review.analysts import other_engine
 
         with other_engine(engine, threads, needs_scores=True) as other:
-            yield other, other.name
-    elif engine is not None and threads != 1:
-        raise ValueError("a Searcher has its own threads; leave out threads")
-    else:
-        yield engine or Searcher(32, threads), f"chesscore {chesscore.__version__}"
+            yield [other], other.name
 
 
-def _mark(node: pgn.ChildNode, judgement: Judgement) -> None:
-    """A glyph or a variation of the user's own stands in place of ours."""
-    if node.nags.isdisjoint(_ASSESSMENTS):
-        node.nags.add(_NAGS[judgement.mark])
-    if not judgement.best or any(map(_VERDICT.search, node.comments)):
-        return
-    best = node.parent.board().san(judgement.best[0])
-    node.comments.append(f"{_WORDS[judgement.mark]}. {best} was best.")
-    if not node.parent.has_variation(judgement.best[0]):
-        node.parent.add_line(judgement.best)
+def _refuse_search_options(threads: int, **options: object) -> None:
+    given = [name for name, value in options.items() if value is not None]
+    if given or threads != 1:
+        name = [*given, "threads"][0]
+        raise ValueError(f"there is no search when evaluations are reused, so leave out {name}")
 
 
-def write_review(game: pgn.Game, found: Review, annotator: str) -> None:
-    for node, judgement in zip(list(game.mainline()), found.moves, strict=True):
-        if judgement.score.relative.mate() != 0:  # the board shows a mate
-            node.set_eval(judgement.score)
-        if judgement.mark:
-            _mark(node, judgement)
-    game.headers.setdefault("Annotator", annotator)
-    for name, color in ("White", WHITE), ("Black", BLACK):
-        if (accuracy := found.accuracy(color)) is not None:
-            game.headers[f"{name}Accuracy"] = f"{accuracy:.1f}"
+def _own_evaluations(game: pgn.Game) -> Review:
+    found = read_review(game)
+    if not any(move.before and move.score for move in found.moves):
+        raise ValueError("no move has an [%eval] both before and after it, to be judged by")
+    return found
 
 
 def annotate(
@@ -73,76 +62,100 @@ def annotate(
     nodes: int | None = None,
     threads: int = 1,
     engine: str | Searcher | None = None,
+    reuse_evals: bool = False,
     progress: Callable[[int, int], object] | None = None,
 ) -> Review:
     """Adds evaluations, marks, better lines and accuracy tags to a game, and returns its review.
 
-    Comments and variations are kept, but an ``[%eval]`` is replaced. `time` and `nodes` are for
-    each position; with neither, the game takes about four seconds. `engine` is a Searcher, or a
-    UCI command with its options, as in ``"stockfish,Hash=64"``. `progress` is told positions done,
-    of how many. Raises ValueError, and changes nothing, if the game cannot be searched.
+    It replaces its own earlier marks, and any ``[%eval]``. All else is kept. `time` and `nodes` are
+    for each position; with neither, the game takes a few seconds. `engine` is a Searcher, a bot, or
+    a command with its options, as in ``"stockfish,Hash=64"``. With `reuse_evals` there is no
+    search, and moves are judged by the game's own evaluations. `progress` is told positions done,
+    of how many. Raises ValueError, and changes nothing, if the game cannot be judged.
     """
-    with _analyst(engine, threads) as (analyst, name):
-        found = review(game.end().board(), analyst, time, nodes, progress)
+    if reuse_evals:
+        _refuse_search_options(threads, time=time, nodes=nodes, engine=engine)
+        found, name = _own_evaluations(game), None
+    else:
+        with _analysts(engine, threads) as (analysts, name):
+            found = review(game.end().board(), analysts, time, nodes, progress)
     write_review(game, found, name)
     return found
 
 
-def _games(source: Source, encoding: str | None, pieces: str | None) -> Iterator[tuple[Block, int]]:
-    blocks = read_blocks(source, encoding, pieces=pieces)
-    return ((block, n) for block in blocks for n in range(len(block)))
+def _annotated(
+    block: Block, index: int, find: Callable[[pgn.Game], Review], annotator: str | None
+) -> Annotated:
+    game = build_game(block, index, quiet=True, semicolons=True)
+    if game.errors:
+        return Annotated(game, None, str(game.errors[0]))
+    try:
+        found = find(game)
+    except ValueError as error:
+        return Annotated(game, None, f"{locate(block, index)}: {error}")
+    write_review(game, found, annotator)
+    return Annotated(game, found, None)
 
 
 def annotate_file(
     source: StrPath,
-    output: StrPath,
+    output: StrPath | IO[bytes],
     *,
     time: float | None = None,
     nodes: int | None = None,
     threads: int = 1,
     engine: str | Searcher | None = None,
+    reuse_evals: bool = False,
     encoding: str | None = None,
     pieces: str | None = None,
     overwrite: bool = False,
+    journal: StrPath | None = None,
     progress: Callable[[int, int], object] | None = None,
     callback: Callable[[Annotated], object] | None = None,
 ) -> list[str]:
     """Writes every game, as :func:`annotate` leaves it, and gives each to `callback`.
 
-    A game that cannot be read or searched is copied unchanged; the reasons are returned. After
-    Ctrl-C or a failure, `output` has the games that were done.
+    A game that cannot be read or judged is copied unchanged; the reasons are returned. `output` is
+    a binary stream, or a file that appears only when it is whole. After Ctrl-C or a failure, the
+    same call resumes from `journal`, which is by default the file's name with ``.journal`` added.
     """
     Limits(time=time, nodes=nodes)
-    refuse_overlap([output], [source])
-    errors, done, failure = list[str](), 0, None
+    if reuse_evals:
+        _refuse_search_options(threads, time=time, nodes=nodes, engine=engine, journal=journal)
+    is_object = engine is not None and not isinstance(engine, str)
+    if is_object and journal is not None:
+        raise ValueError("a journal cannot tell one object from another; give the engine as text")
+    is_temporary = False
+    if isinstance(output, str | os.PathLike):
+        refuse_overlap([output], [source])
+        refuse_existing(output, overwrite)
+        if journal is None and not (reuse_evals or is_object or is_device(output)):
+            journal, is_temporary = f"{os.fspath(output)}.journal", True
+    refuse_overlap([output, journal], [source])
 
-    def annotated(block: Block, index: int) -> Annotated:
-        game = build_game(block, index, quiet=True)
-        if game.errors:
-            return Annotated(game, None, str(game.errors[0]))
-        try:
-            found = review(game.end().board(), analyst, time, nodes, progress)
-        except ValueError as error:
-            return Annotated(game, None, f"{locate(block, index)}: {error}")
-        write_review(game, found, name)
-        return Annotated(game, found, None)
+    def search_game(game: pgn.Game) -> Review:
+        if not (found := searched.get(end := game.end().board())):
+            searched.add(end, found := review(end, analysts, time, nodes, progress))
+        return found
 
-    with _analyst(engine, threads) as (analyst, name), creating_text(output, overwrite) as file:
-        try:
-            for block, index in _games(source, encoding, pieces):
-                result = annotated(block, index)
+    errors = list[str]()
+    with contextlib.ExitStack() as stack:
+        find, name = _own_evaluations, None
+        if not reuse_evals:
+            find, (analysts, name) = search_game, stack.enter_context(_analysts(engine, threads))
+            command = engine if isinstance(engine, str) else None
+            searched = stack.enter_context(
+                journaling(journal, time, nodes, command, is_temporary, overwrite)
+            )
+        if isinstance(output, str | os.PathLike):
+            output = stack.enter_context(creating_text(output, overwrite))
+        for block in read_named_file(os.fspath(source), encoding, lambda _: None, pieces):
+            for index in range(len(block)):
+                result = _annotated(block, index, find, name)
                 original = block.as_written or block
                 text = standing_alone(original, index) if result.error else f"{result.game}\n\n"
-                file.write(text.encode())
-                errors, done = [*errors, result.error] if result.error else errors, done + 1
+                output.write(text.encode())
+                errors += filter(None, [result.error])
                 if callback:
                     callback(result)
-        except BaseException as error:
-            if not done:
-                raise
-            failure = error
-        if not done:
-            raise ValueError(f"{source} holds no game")
-    if failure:
-        raise failure
     return errors

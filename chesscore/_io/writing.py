@@ -66,8 +66,8 @@ class Output(io.FileIO):
             raise ValueError(f"{self.name} is in use by a job that is still running")
 
 
-def _is_device(path: Path) -> bool:
-    return path.exists() and not path.is_file() and not path.is_dir()
+def is_device(path: StrPath) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
 def _exists_error(path: StrPath) -> FileExistsError:
@@ -125,7 +125,7 @@ def _put_in_place(draft: Path, target: Path, overwrite: bool) -> None:
 @contextlib.contextmanager
 def creating(path: StrPath, overwrite: bool) -> Iterator[IO[bytes]]:
     """The file appears at `path` only if the block ends without an exception."""
-    if _is_device(Path(path)):
+    if is_device(path):
         with io.BufferedWriter(Output(path, "w")) as device:
             yield device
         return

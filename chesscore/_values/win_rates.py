@@ -62,9 +62,14 @@ _CURVES = {
 _CURVES["sf"] = _CURVES["sf19"]
 
 
+def lichess_lead(centipawns: int) -> float:
+    """The share of wins less that of losses."""
+    return math.tanh(_LICHESS_SLOPE * centipawns / 2)
+
+
 def lichess_wins(centipawns: int) -> int:
     """Out of a thousand."""
-    return round(500 + 500 * math.tanh(_LICHESS_SLOPE * centipawns / 2))
+    return round(500 + 500 * lichess_lead(centipawns))
 
 
 def stockfish_wins(model: str, centipawns: int, ply: int, material: int) -> int:

@@ -23,7 +23,12 @@ class _QuietBuilder(GameBuilder[Game]):
 
 
 def _read_moves(
-    block: Block, index: int, headers: Headers, visitor: BaseVisitor[Any], direct: bool
+    block: Block,
+    index: int,
+    headers: Headers,
+    visitor: BaseVisitor[Any],
+    direct: bool,
+    semicolons: bool = False,
 ) -> None:
     try:
         board = headers.board()
@@ -32,18 +37,21 @@ def _read_moves(
         return
     visitor.visit_board(board)
     direct = direct and type(board) is Board
-    Movetext(block, index, visitor, board, ChildNode if direct else None).walk()
+    Movetext(block, index, visitor, board, ChildNode if direct else None).walk(semicolons)
 
 
-def build_game(block: Block, index: int, quiet: bool = False) -> Game:
-    """What a plain GameBuilder would give, without a Python call for each tag and move."""
+def build_game(block: Block, index: int, quiet: bool = False, semicolons: bool = False) -> Game:
+    """What a plain GameBuilder would give, without a Python call for each tag and move.
+
+    With `semicolons`, the text after one is kept as a comment, for a game that is written again.
+    """
     builder = _QuietBuilder() if quiet else GameBuilder()
     builder.begin_game()
     broken: list[Exception] = []
     read_tags(block, index, broken.append, None, builder.game.headers._tags)
     for error in broken:
         builder.handle_error(error)
-    _read_moves(block, index, builder.game.headers, builder, direct=True)
+    _read_moves(block, index, builder.game.headers, builder, direct=True, semicolons=semicolons)
     return builder.game
 
 

@@ -29,7 +29,7 @@ from chesscore.search._door import Request as SearchRequest
 from chesscore.search._door import run as run_search
 from chesscore.search._players.levels import MAX_LEVEL
 from chesscore.search._players.players import DESCRIPTIONS, ask
-from chesscore.search._review.judging import review
+from chesscore.search._review.reviewing import review
 
 MAX_BODY = 1 << 20
 MAX_FILE = 32 << 20
@@ -147,7 +147,7 @@ def _review(workshop: Workshop, body: Json) -> Work:
     board = read_game(body).board
 
     def job(progress: Progress) -> Json:
-        return _views.review_view(board, review(board, search.Searcher(32), progress=progress))
+        return _views.review_view(board, review(board, progress=progress))
 
     return _with_progress(workshop, job, f"the review was stopped after {MAX_SECONDS} s")
 

@@ -32,7 +32,8 @@ from chesscore.pgn._door import (
     resignation,
 )
 from chesscore.search._players.book import opening_name
-from chesscore.search._review.judging import Review, expected_points
+from chesscore.search._review.accuracy import expected_points
+from chesscore.search._review.judging import Review
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -155,13 +156,13 @@ def result_view(board: Board, result: search.Result) -> Json:
 def review_view(board: Board, review: Review) -> Json:
     replay, moves = board.root(), []
     for one in review.moves:
+        assert one.score
         better = replay.variation_san(one.best) if one.mark else None
         moves.append({"mark": one.mark, "better": better, "score": score_text(one.score.white())})
         replay.push(one.move)
-    scores = [review.start, *(one.score for one in review.moves)]
     return {
         "moves": moves,
-        "shares": [expected_points(score, WHITE) for score in scores],
+        "shares": [expected_points(score, WHITE) for score in review.scores if score],
         "accuracy": {COLOR_NAMES[color]: review.accuracy(color) for color in COLORS},
     }
 

@@ -1,7 +1,7 @@
 """Reads one game of a Block into a tree, or through a visitor."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.string cimport memcmp
+from libc.string cimport memchr, memcmp
 
 from chesscore._bitboard cimport Position, pieces_of
 from chesscore._bits cimport ROOK
@@ -66,6 +66,8 @@ from chesscore.pgn._reader.walker cimport (
     skip_variation,
 )
 
+import re
+
 from chesscore.pgn._piece_letters import advice
 from chesscore.pgn._reader import tag_values
 from chesscore.pgn._visitor import SKIP, BaseVisitor
@@ -73,6 +75,8 @@ from chesscore.pgn._visitor import SKIP, BaseVisitor
 cdef list RESULTS = [word_of(result_text(<Result><int>n)) for n in range(DOUBLE_FORFEIT + 1)]
 cdef dict USUAL_NAMES = tag_values.USUAL_NAMES
 cdef list RECENT_NAMES = [""] * 128  # games share their tags' names, each hashed once
+# Between two steps of a walker, only tags, <...> and % lines can hold a ; that starts no comment.
+cdef object REMARK = re.compile(r'\[\s*+\w++\s*+".*?(?:"\s*+\]|$)|<[^<>\n]*+>|^%.*|;(.*)', re.M)
 cdef dict WORDING = {
     BAD_NUMBER: "the number {} does not belong here",
     LATE_START: "the game starts at move {}, but has no FEN tag",
@@ -360,10 +364,27 @@ cdef class Movetext:
         self.visitor.end_variation()
         return 0
 
-    def walk(self):
+    cdef int add_remarks(self, Text skipped) except -1:
+        """Makes a comment of each line's text after a semicolon."""
+        if length_of(skipped) > 0 and memchr(skipped.start, c";", length_of(skipped)):
+            for remark in REMARK.findall(self.block.decode(self.index, skipped)):
+                if self.board is None:
+                    self.add_comment(remark.strip())
+                elif remark.strip():
+                    self.visitor.visit_comment(remark.strip())
+        return 0
+
+    cdef inline Kind advance(self, const char* start, bint semicolons) except? END:
+        cdef Kind kind = next_step(&self.walker)
+        if semicolons:
+            self.add_remarks(Text(start, self.walker.lexer.text.start))
+        return kind
+
+    def walk(self, bint semicolons=False):
+        """With `semicolons`, text after one is a comment. python-chess passes over it."""
         cdef Lexer* lexer = &self.walker.lexer
         cdef bint is_direct = self.board is None
-        cdef Kind kind = next_step(&self.walker)
+        cdef Kind kind = self.advance(lexer.begin, semicolons)
         while kind != END:
             if self.line is not None and (kind == NAG or kind == OPEN or self.has_built_line()):
                 self.line, stack = None, self.visitor.variation_stack
@@ -386,7 +407,7 @@ cdef class Movetext:
                 self.report()
             if not is_direct:  # making nodes is quick, but a visitor's boards need not be
                 PyErr_CheckSignals()
-            kind = next_step(&self.walker)
+            kind = self.advance(lexer.at, semicolons)
 
 
 cdef str word_of(Text text):
