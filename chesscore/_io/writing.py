@@ -29,10 +29,16 @@ def _naming(path: StrPath) -> Iterator[None]:
         raise type(error)(error.errno, error.strerror, os.fspath(path)) from None
 
 
+def _refuse_dash(path: StrPath) -> None:
+    if path == "-":
+        raise ValueError("this cannot be written to standard output; name a file in place of -")
+
+
 class Output(io.FileIO):
     """An unbuffered file that writes all that it is given, or raises an error that names it."""
 
     def __init__(self, path: StrPath, mode: str, name: StrPath | None = None) -> None:
+        _refuse_dash(path)
         with _naming(name or path):
             super().__init__(path, mode)
         self.name = os.fspath(name or path)
@@ -76,6 +82,7 @@ def _exists_error(path: StrPath) -> FileExistsError:
 
 def refuse_existing(path: StrPath, overwrite: bool) -> None:
     """Raises what `creating` would, so that long work can find out before it starts."""
+    _refuse_dash(path)
     if Path(path).is_file() and not overwrite:
         raise _exists_error(path)
     if Path(path).is_dir():

@@ -1,12 +1,21 @@
 """Reviewing games, from Python and as a command."""
 
 import io
+import itertools
 import json
+import os
+import shutil
+import subprocess
+import sys
 
+import numpy as np
 import pytest
-from support import needs, program
+from support import SAMPLES, needs, program
 
 from chesscore import BLACK, WHITE, pgn, search
+from chesscore.search import mcts
+from chesscore.search._review import journaling
+from chesscore.search._review.marking import users_comments
 
 MATED = """[White "A $x^$"]
 [Annotator "Me"]
@@ -35,7 +44,7 @@ def test_marks_lines_and_accuracy_join_what_the_user_wrote():
     assert str(first.variations[1]) == "1... c5 $1" and game.headers["Annotator"] == "Me"
     assert blunder.nags == {pgn.NAG_BLUNDER} and blunder.eval().white().mate() == 1
     better = blunder.parent.variations[1]
-    assert "oops" in blunder.comment and f"Blunder. {better.san()} was best." in blunder.comment
+    assert "oops" in blunder.comment and f"forced mate. {better.san()} was best." in blunder.comment
     assert (review.moves[-2].mark, review.moves[-1].loss, mate.eval()) == ("??", 0, None)
     assert float(game.headers["BlackAccuracy"]) == round(review.accuracy(BLACK), 1) < 75
     assert review.accuracy(WHITE) > 80
@@ -58,17 +67,183 @@ def test_the_command_copies_what_it_cannot_search(tmp_path, chesscore_command):
     assert ".svg, .png or .pdf" in chesscore_command(*command, "--plot", tmp_path / "plot.doc").err
 
 
-def test_an_interrupted_run_keeps_the_games_that_are_done(tmp_path):
-    def interrupt_second_game(done, total):
-        calls.append(done)
-        if calls.count(3) == 2:
+def interrupting(after):
+    """A `progress` that lets that many positions be searched."""
+    calls = itertools.count(1)
+
+    def progress(done, total):
+        if next(calls) > after:
             raise KeyboardInterrupt
 
-    source, out, calls = tmp_path / "in.pgn", tmp_path / "out.pgn.gz", []
-    source.write_text(f"{MATED}\n" * 3)
+    return progress
+
+
+def test_an_interrupted_run_resumes_and_never_leaves_a_part(tmp_path):
+    source, out, whole = tmp_path / "in.pgn", tmp_path / "out.pgn", io.BytesIO()
+    source.write_text(f"{MATED}\n1. d4 *\n\n1. f3 e5 2. g4 Qh4# 0-1")
+    search.annotate_file(source, whole, nodes=500)
+    out.write_text("earlier")
     with pytest.raises(KeyboardInterrupt):
-        search.annotate_file(source, out, nodes=500, progress=interrupt_second_game)
-    assert ["WhiteAccuracy" in game.headers for game in pgn.read_games(out)] == [True]
+        search.annotate_file(source, out, nodes=500, overwrite=True, progress=interrupting(9))
+    assert out.read_text() == "earlier"
+    seen, rest = [], interrupting(7)  # the positions of the last two games
+    search.annotate_file(
+        source, out, nodes=500, overwrite=True, progress=rest, callback=seen.append
+    )
+    assert out.read_bytes() == whole.getvalue() and len(seen) == 3
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.pgn", "out.pgn"]
+
+
+def test_a_mended_file_resumes_but_other_limits_do_not(tmp_path):
+    source, out = tmp_path / "in.pgn", tmp_path / "out.pgn"
+    source.write_bytes(b'1. e4 *\n\n[White "M\xfcller"]\n\n1. d4 *')
+    for nodes, overwrite in (40, False), (50, True):
+        with pytest.raises(UnicodeError):
+            search.annotate_file(source, out, nodes=nodes, overwrite=overwrite)
+    with pytest.raises(ValueError, match=r"another job: its nodes is 50, not 60.*--force"):
+        search.annotate_file(source, out, nodes=60)
+    assert not out.exists()
+    search.annotate_file(source, out, nodes=50, encoding="latin-1", progress=interrupting(2))
+    assert "Müller" in out.read_text("utf-8")
+
+
+def test_a_stored_journal(tmp_path, monkeypatch, caplog):
+    source, journal = tmp_path / "in.pgn", tmp_path / "journal"
+    source.write_text(MATED)
+    shutil.copy(SAMPLES / "annotate-format-1.journal", journal)
+    build = json.loads(journal.read_text().splitlines()[0])["fingerprint"]["build"]
+    with monkeypatch.context() as patch:
+        patch.setattr(journaling, "engine_build", lambda: build)
+        out, none = io.BytesIO(), interrupting(0)
+        search.annotate_file(source, out, nodes=5000, journal=journal, progress=none)
+    assert b"Nf6 $4" in out.getvalue()
+    with pytest.raises(ValueError, match="another job"):
+        search.annotate_file(source, out, nodes=5, journal=journal, overwrite=True)
+    with pytest.raises(KeyboardInterrupt):
+        search.annotate_file(source, out, nodes=5000, journal=journal, progress=none)
+    assert "started again: it was begun by another build" in caplog.text
+
+
+@pytest.mark.slow
+def test_games_that_were_reported_survive_being_killed(tmp_path):
+    (tmp_path / "in.pgn").write_text(f"{MATED}\n" * 500)
+    command = [sys.executable, "-m", "chesscore", "annotate", "in.pgn", "-o", "out.pgn"]
+    with subprocess.Popen([*command, "--nodes=2000"], cwd=tmp_path, stdout=subprocess.PIPE) as job:
+        job.stdout.readline()
+        job.kill()
+    out, none = tmp_path / "out.pgn", interrupting(0)
+    assert not out.exists()
+    search.annotate_file(tmp_path / "in.pgn", out, nodes=2000, progress=none)
+    assert out.read_text().count("$4") == 500
+
+
+def test_comments_after_semicolons_are_kept(tmp_path):
+    source, out = tmp_path / "in.pgn", io.BytesIO()
+    text = """[White "a;b"] ; tag
+[Black "c\\"];d"]
+
+; first
+1. e4 ; one { (
+% not; this
+e5 { two; three } 2. ; four
+Nf3 (; five
+2. f4 <no;r> ; six
+) ; seven
+* ; last
+"""
+    source.write_bytes(text.replace("\n", "\r\n").encode())
+    assert search.annotate_file(source, out, nodes=10) == []
+    game = pgn.read_game(io.StringIO(out.getvalue().decode()))
+    notes = [users_comments(node) for node in (game, *game.mainline())]
+    assert notes == ["tag first", "one  (", "two; three four", "seven last"]
+    assert str(game[0][0][1]) == "{ five } 2. f4 { six }"
+    assert pgn.read_game(io.StringIO(text)).next().comments == []  # as in python-chess
+
+
+def test_a_dash_is_standard_output(tmp_path, chesscore_command, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.pgn").write_text(MATED)
+    result = chesscore_command("annotate", "in.pgn", "-o", "-", "--nodes", 500)
+    assert result.out.startswith("[Event") and result.err.startswith("1. A $x^$ (")
+    for arguments in (
+        ["annotate", "in.pgn", "-o", "out.pgn", "--journal", "-"],
+        ["book", "in.pgn", "-o", "-"],
+    ):
+        result = chesscore_command(*arguments)
+        assert result.status == 2 and "standard output" in result.err
+    assert [path.name for path in tmp_path.iterdir()] == ["in.pgn"]
+
+
+def test_reusing_evaluations(tmp_path, chesscore_command):
+    source, out = tmp_path / "in.pgn", tmp_path / "out.pgn"
+    source.write_text(
+        "1. f3 {[%eval -0.7,20]} e5 {[%eval -0.7]} 2. g4 {[%eval #-1]} Qh4# 0-1\n\n1. e4 *\n\n"
+        "1. e4 {[%eval 0.2]} e5 2. Ke2 {[%eval -2]} Ke7 {[%eval 0]} *"
+    )
+    result = chesscore_command("annotate", source, "-o", out, "--reuse-evals", "--json")
+    assert result.status == 1 and "game 2, line 3: no move has an [%eval]" in result.err
+    whole, _, gappy = json.loads(result.out)["games"]
+    assert [move["mark"] for move in whole["moves"]] == ["?!", "", "??", ""]
+    assert [move["loss"] is None for move in gappy["moves"]] == [False, True, True, False]
+    assert whole["moves"][2] | {"loss": 0, "accuracy": 0} == {
+        "number": 2,
+        "color": "white",
+        "san": "g4",
+        "uci": "g2g4",
+        "fen": "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq - 0 2",
+        "phase": "opening",
+        "clock": None,
+        "before": {"cp": -70, "mate": None},
+        "after": {"cp": None, "mate": -1},
+        "loss": 0,
+        "accuracy": 0,
+        "mark": "??",
+        "verdict": "Blunder. It allows a forced mate.",
+        "best": None,
+    }
+    assert "1. f3 $6 { [%eval -0.7,20] } { Inaccuracy. [%review $6] }" in out.read_text()
+    assert ["WhiteAccuracy" in game.headers for game in pgn.read_games(out)] == [True, False, False]
+    for option in "--nodes", "--time", "--engine", "--threads", "--journal":
+        result = chesscore_command("annotate", source, "-o", "-", "--reuse-evals", option, 2)
+        assert result.status == 2 and f"leave out {option[2:]}" in result.err
+
+
+def test_a_players_report(tmp_path, chesscore_command):
+    source = tmp_path / "in.pgn"
+    source.write_text("""[White "Morphy, Paul"][Black "N"]
+1. f3 {[%eval -0.7][%clk 0:05:00]} e5 {[%eval 5]} 2. g4 {[%eval #-1][%clk 0:00:09]} Qh4# 0-1
+
+[White "Morphy, Alonzo"][Black "paul morphy"][FEN "4k3/r7/8/8/8/8/8/3QK3 b"]
+{[%eval 3]} 1... Ra1 {[%eval 9]} 2. Qxa1 {[%eval 9]} *""")
+    command = ["annotate", source, "-o", os.devnull, "--reuse-evals", "--player"]
+    report = json.loads(chesscore_command(*command, "Paul Morphy", "--json").out)["player"]
+    assert (report["names"], report["games"]) == (["Morphy, Paul", "paul morphy"], 2)
+
+    def counts(kind):
+        return {group: (one["moves"], one["??"], one["?!"]) for group, one in report[kind].items()}
+
+    assert counts("color") == {"white": (2, 1, 1), "black": (1, 1, 0)}
+    assert counts("phase") == {"opening": (2, 1, 1), "endgame": (1, 1, 0)}
+    assert counts("time_left") == {"2 min to 10 min": (1, 0, 1), "under 10 s": (1, 1, 0)}
+    sides = [report["color"][color]["accuracy"] for color in ("white", "black")]
+    assert report["all"]["accuracy"] == pytest.approx(sum(sides) / 2)
+    assert [(one["game"], one["san"]) for one in report["worst"]] == [
+        (1, "g4"),
+        (2, "Ra1"),
+        (1, "f3"),
+    ]
+    text = chesscore_command(*command, "Paul Morphy").out
+    assert "1... Ra1?? (+3.00 to +9.00)" in text and "  1  . . . K Q . . .\n  2" in text
+    assert "Morphy, Alonzo or Morphy, Paul or" in chesscore_command(*command, "morphy").out
+    result = chesscore_command(*command, "Morfy, Paul")
+    assert (result.status, result.out) == (2, "") and "did you mean 'Morphy, Paul'" in result.err
+
+
+def test_a_bot_as_the_engine():
+    bot = mcts.Player(lambda planes, masks: (np.zeros(masks.shape), np.zeros(len(masks))))
+    assert search.annotate(pgn.read_game(io.StringIO("1. e4 e5 *")), engine=bot, nodes=8).is_whole
+    with pytest.raises(TypeError):
+        search.annotate(pgn.Game(), engine=3)
 
 
 def test_another_engine():
