@@ -1,7 +1,6 @@
 """The journal from which `annotate_file` resumes: what the search found in each game."""
 
 import contextlib
-
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -55,7 +54,7 @@ def journaling(
     is_temporary: bool,
     overwrite: bool,
 ) -> Iterator[Searched]:
-    """A temporary journal goes when the job ends, and gives way to `overwrite` if it is another's."""
+    """A temporary journal goes when the job ends. `overwrite` replaces one of another job."""
     job = {"kind": "annotate", "format": _FORMAT, "time": time, "nodes": nodes, "engine": engine}
     fingerprint = None if path is None else _fingerprint(engine)
     way = "pass overwrite=True or --force" if is_temporary else "name a new journal"

@@ -149,7 +149,7 @@ def from_record(end: Board, record: object) -> Review:
         case {"scores": list(values), "lines": list(texts)} if (
             len(values) - 1 == len(texts) == len(end.move_stack)
         ):
-            board, scores, lines = end.root(), [], []
+            board, scores, lines = end.root(), list[PovScore | None](), []
         case _:
             raise ValueError("the review is not one of this game")
     for ply, value in enumerate(values):

@@ -189,10 +189,9 @@ def _claim_format_1(game: pgn.Game) -> None:
         return
     if any(name in tags for name in _ACCURACY_TAGS):
         for node in game.mainline():
-            if node.comments[1:] and (old := _OLD_SENTENCE.fullmatch(node.comments[-1])):
-                if node.eval():
-                    nag = _NAGS[_MARKS_BY_NAME[old[1]]]
-                    node.comments[-1] += f" [%review {f'${nag}' if nag in node.nags else 'words'}]"
+            if node.eval() and (old := _OLD_SENTENCE.fullmatch(node.comments[-1])):
+                nag = _NAGS[_MARKS_BY_NAME[old[1]]]
+                node.comments[-1] += f" [%review {f'${nag}' if nag in node.nags else 'words'}]"
 
 
 def _follow(game: pgn.Game, moves: Iterable[Move]) -> list[pgn.ChildNode]:
@@ -249,6 +248,13 @@ def _best_line(node: pgn.ChildNode) -> list[Move]:
     return [move] if (move := _advised(node)) else []
 
 
+def _final_score(board: Board) -> PovScore | None:
+    """Of a game that is over, to which programs give no evaluation."""
+    if board.is_checkmate():
+        return PovScore(Mate(0), board.turn)
+    return PovScore(Cp(0), board.turn) if board.result() == "1/2-1/2" else None
+
+
 def read_review(game: pgn.Game, end: pgn.GameNode | None = None) -> Review:
     """The line to `end`, or else the main line, judged from its own ``[%eval]`` commands."""
     node, nodes = end or game.end(), list[pgn.ChildNode]()
@@ -258,7 +264,6 @@ def read_review(game: pgn.Game, end: pgn.GameNode | None = None) -> Review:
         node = node.parent
     nodes.reverse()
     scores = [_start_score(game, nodes[0] if nodes else None), *(one.eval() for one in nodes)]
-    if nodes and scores[-2] and not scores[-1] and (outcome := board.outcome()):
-        if board.is_checkmate() or outcome.winner is None:
-            scores[-1] = PovScore(Mate(0) if board.is_checkmate() else Cp(0), board.turn)
+    if nodes and scores[-2] and not scores[-1]:
+        scores[-1] = _final_score(board)
     return judge_game(board, scores, list(map(_best_line, nodes)))

@@ -14,7 +14,7 @@ from chesscore.search._review.judging import Analyst, Review, judge, judge_game
 
 # Without a limit, a game's positions share these nodes.
 _GAME_NODES, _MOST_NODES = 7_000_000, 300_000
-# An engine of the user's may be far slower than ours, so it gets half the nodes, and this much time.
+# Another engine may be far slower than ours, so it gets half the nodes, and at most this time.
 _GAME_SECONDS = 8.0
 # What a search learns of a later position helps it with the one before, so positions are searched
 # backwards. It starts afresh after this many, so that threads can share a game and change nothing.

@@ -112,13 +112,13 @@ def test_a_stored_journal(tmp_path, monkeypatch, caplog):
     source.write_text(MATED)
     shutil.copy(SAMPLES / "annotate-format-1.journal", journal)
     build = json.loads(journal.read_text().splitlines()[0])["fingerprint"]["build"]
-    with monkeypatch.context() as patch:
-        patch.setattr(journaling, "engine_build", lambda: build)
-        out, none = io.BytesIO(), interrupting(0)
-        search.annotate_file(source, out, nodes=5000, journal=journal, progress=none)
+    monkeypatch.setattr(journaling, "engine_build", lambda: build)
+    out, none = io.BytesIO(), interrupting(0)
+    search.annotate_file(source, out, nodes=5000, journal=journal, progress=none)
     assert b"Nf6 $4" in out.getvalue()
     with pytest.raises(ValueError, match="another job"):
         search.annotate_file(source, out, nodes=5, journal=journal, overwrite=True)
+    build = "another"
     with pytest.raises(KeyboardInterrupt):
         search.annotate_file(source, out, nodes=5000, journal=journal, progress=none)
     assert "started again: it was begun by another build" in caplog.text
@@ -134,12 +134,14 @@ def test_games_that_were_reported_survive_being_killed(tmp_path):
     out, none = tmp_path / "out.pgn", interrupting(0)
     assert not out.exists()
     search.annotate_file(tmp_path / "in.pgn", out, nodes=2000, progress=none)
-    assert out.read_text().count("$4") == 500
+    assert out.read_text().count("Nf6 $4") == 500
 
 
 def test_comments_after_semicolons_are_kept(tmp_path):
     source, out = tmp_path / "in.pgn", io.BytesIO()
-    text = """[White "a;b"] ; tag
+    text = """; head
+A title; no comment
+[White "a;b"] ; tag
 [Black "c\\"];d"]
 
 ; first
@@ -155,7 +157,7 @@ Nf3 (; five
     assert search.annotate_file(source, out, nodes=10) == []
     game = pgn.read_game(io.StringIO(out.getvalue().decode()))
     notes = [users_comments(node) for node in (game, *game.mainline())]
-    assert notes == ["tag first", "one  (", "two; three four", "seven last"]
+    assert notes == ["head tag first", "one  (", "two; three four", "seven last"]
     assert str(game[0][0][1]) == "{ five } 2. f4 { six }"
     assert pgn.read_game(io.StringIO(text)).next().comments == []  # as in python-chess
 

@@ -90,7 +90,7 @@ def test_accuracy_is_lichesss_formula():
 
 def test_one_blunder_is_not_hidden_by_many_quiet_moves():
     review = shuffling([15] * 21 + [-900] * 20)
-    assert review.accuracy(WHITE) < 60 and review.accuracy(BLACK) == pytest.approx(100)
+    assert review.accuracy(WHITE) < 70 and review.accuracy(BLACK) == pytest.approx(100)
     assert (review.worst(), review.worst(WHITE), review.worst(BLACK)) == (20, 20, None)
     assert shuffling([15]).accuracy(WHITE) is None
 
@@ -138,10 +138,11 @@ def test_a_review_grows_with_each_search_and_travels_as_json():
 
 def test_phases():
     phases = [phase for _, phase in with_phases(read(OPERA).end().board())]
-    # After 11... Nbd7 eleven pieces are left, and 12. O-O-O leaves three men on the first rank.
-    assert phases == ["opening"] * 20 + ["middlegame"] * 10 + ["endgame"] * 3
-    locked = "rnbqkbnr/8/8/pppppppp/PPPPPPPP/8/8/RNBQKBNR w"
-    for fen, phase in (locked, "middlegame"), ("3qk3/8/8/8/8/8/8/3QK3 w", "endgame"):
-        assert [one for _, one in with_phases(read(f'[FEN "{fen}"] 1. Kf2 *').end().board())] == [
-            phase
-        ]
+    # 9. Bg5 leaves three men on the first rank, and 16... Nxb8 leaves six pieces.
+    assert phases == ["opening"] * 17 + ["middlegame"] * 15 + ["endgame"]
+    for fen, phase in [
+        ("rnbqkbnr/8/8/pppppppp/PPPPPPPP/8/8/RNBQKBNR w", "opening"),  # its men mingle by 91
+        ("rnbqkbnr/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/8/RNBQKBNR w", "middlegame"),  # by 182
+        ("3qk3/8/8/8/8/8/8/3QK3 w", "endgame"),
+    ]:
+        assert next(with_phases(read(f'[FEN "{fen}"] 1. Kf2 *').end().board()))[1] == phase

@@ -76,7 +76,8 @@ cdef list RESULTS = [word_of(result_text(<Result><int>n)) for n in range(DOUBLE_
 cdef dict USUAL_NAMES = tag_values.USUAL_NAMES
 cdef list RECENT_NAMES = [""] * 128  # games share their tags' names, each hashed once
 # Between two steps of a walker, only tags, <...> and % lines can hold a ; that starts no comment.
-cdef object REMARK = re.compile(r'\[\s*+\w++\s*+".*?(?:"\s*+\]|$)|<[^<>\n]*+>|^%.*|;(.*)', re.M)
+cdef object REMARK = re.compile(r'(?m)\[ *+\w++ *+"(?:\\"|.)*?(?:" *+\]|$)|<[^<>\n]*+>|^%.*|;(.*)')
+cdef object REMARK_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+;(.*)")  # between games, among titles
 cdef dict WORDING = {
     BAD_NUMBER: "the number {} does not belong here",
     LATE_START: "the game starts at move {}, but has no FEN tag",
@@ -364,10 +365,10 @@ cdef class Movetext:
         self.visitor.end_variation()
         return 0
 
-    cdef int add_remarks(self, Text skipped) except -1:
+    cdef int add_remarks(self, pattern, Text skipped) except -1:
         """Makes a comment of each line's text after a semicolon."""
         if length_of(skipped) > 0 and memchr(skipped.start, c";", length_of(skipped)):
-            for remark in REMARK.findall(self.block.decode(self.index, skipped)):
+            for remark in pattern.findall(self.block.decode(self.index, skipped)):
                 if self.board is None:
                     self.add_comment(remark.strip())
                 elif remark.strip():
@@ -377,13 +378,17 @@ cdef class Movetext:
     cdef inline Kind advance(self, const char* start, bint semicolons) except? END:
         cdef Kind kind = next_step(&self.walker)
         if semicolons:
-            self.add_remarks(Text(start, self.walker.lexer.text.start))
+            self.add_remarks(REMARK, Text(start, self.walker.lexer.text.start))
         return kind
 
     def walk(self, bint semicolons=False):
         """With `semicolons`, text after one is a comment. python-chess passes over it."""
         cdef Lexer* lexer = &self.walker.lexer
         cdef bint is_direct = self.board is None
+        cdef const char* data = self.block.data
+        if semicolons:
+            data += self.block.spans[self.index - 1].end if self.index else 0
+            self.add_remarks(REMARK_LINE, Text(data, lexer.begin))
         cdef Kind kind = self.advance(lexer.begin, semicolons)
         while kind != END:
             if self.line is not None and (kind == NAG or kind == OPEN or self.has_built_line()):
