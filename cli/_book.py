@@ -9,9 +9,17 @@ from chesscore import Board, pgn, polyglot
 from chesscore._io.names import check_name
 from chesscore._io.writing import refuse_overlap
 from chesscore.cli import _options
-from chesscore.cli._game_files import blocks_with_progress
+from chesscore.cli._game_files import blocks_with_progress, fen_column_option, movetext_option
 from chesscore.cli._output import print_json
-from chesscore.pgn._door import Selection, build_game, errors_of, work_through
+from chesscore.pgn._door import (
+    Format,
+    Selection,
+    build_game,
+    errors_of,
+    files_named,
+    open_inputs,
+    work_through,
+)
 
 
 @click.command("book")
@@ -19,17 +27,21 @@ from chesscore.pgn._door import Selection, build_game, errors_of, work_through
 @click.option("-o", "--output", required=True, metavar="BOOK.bin", help="The book to write.")
 @click.option("--max-ply", default=20, show_default=True, help="Half-moves to take from each game.")
 @click.option("--min-games", default=1, show_default=True, help="Leave out rarer moves.")
+@movetext_option
+@fen_column_option
 @_options.where_option
 @_options.encoding_option
 @_options.pieces_option
 @_options.force_option
 @_options.json_option
 def command(files: tuple[str, ...], output: str, force: bool, as_json: bool, **given: Any) -> None:
-    """Build a Polyglot opening book from PGN files. Games with errors are named and skipped."""
+    """Build a Polyglot opening book from games. Games with errors are named and skipped."""
+    files = tuple(files_named(files))
     refuse_overlap([output], files)  # the graver mistake is named first
     check_name(output, "a Polyglot book")
-    blocks = blocks_with_progress(files, given.pop("encoding"), given.pop("pieces"))
+    format = Format(*map(given.pop, ["encoding", "pieces", "movetext", "fen"]))
     selection, counts = Selection(given.pop("where")), {"games": 0, "skipped": 0}
+    blocks = blocks_with_progress(files, open_inputs(files, format, selection))
 
     def games() -> Iterator[pgn.Game]:
         for block, chosen in work_through(lambda *both: both, blocks, selection, 1):

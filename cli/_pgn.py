@@ -11,17 +11,18 @@ from typing import Any
 import click
 
 import chesscore
-from chesscore._io.lines import codec_name
 from chesscore._io.writing import refuse_overlap
 from chesscore._machine.threads import check_thread_count
 from chesscore.batch._door import extract, filling
 from chesscore.cli import _options
-from chesscore.cli._game_files import blocks_with_progress
+from chesscore.cli._game_files import blocks_with_progress, fen_column_option, movetext_option
 from chesscore.cli._output import job_progress, rate, text_output
 from chesscore.pgn._door import (
     Counts,
+    Format,
     Selection,
-    translator,
+    files_named,
+    open_inputs,
 )
 
 
@@ -47,12 +48,12 @@ def _extract(
     how: dict[str, Any],
 ) -> None:
     *text_paths, folder = paths
-    blocks = blocks_with_progress(files, how["encoding"], how["pieces"])
+    format = Format(how["encoding"], how["pieces"], how["movetext"], how["fen"], how["strict"])
     selection = Selection(how["where"], how["unique"])
-    settings = {"filter": how["where"], "choice of --unique": how["unique"]}
-    settings |= {"encoding": codec_name(how["encoding"]), "piece letters": how["pieces"]}
+    tags = None if text_paths[0] else ["WhiteElo", "BlackElo", "TimeControl"]
+    blocks = blocks_with_progress(files, open_inputs(files, format, selection, tags))
+    settings = {"filter": how["where"], "choice of --unique": how["unique"], **format.settings()}
     check_thread_count(how["threads"])  # before --force has removed anything
-    translator(how["pieces"])
     with contextlib.ExitStack() as outputs:
         enter = outputs.enter_context
         games, fens = (enter(text_output(path, force)) if path else None for path in text_paths)
@@ -62,6 +63,9 @@ def _extract(
 
 @click.command("pgn")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@movetext_option
+@fen_column_option
+@click.option("--strict", is_flag=True, help="A null move or a false x, + or # is an error.")
 @_options.where_option
 @click.option("--unique", is_flag=True, help="Leave out a game that has come before.")
 @_options.file_option(
@@ -95,8 +99,9 @@ def command(
 ) -> int:
     """Check, count and find games, and write out the sound ones.
 
-    Files may be compressed, and - is standard input or output. The same command resumes an
-    interrupted --parquet or --arrays.
+    Files are PGN, or with --movetext tables that have a game in each row. They may be compressed,
+    and - is standard input or output. The same command resumes an interrupted
+    --parquet or --arrays.
     """
     counts, started, paths = Counts(), time.perf_counter(), (games_path, fens_path, folder)
     job = {name: how.pop(name) for name in ("journal", "scheduler")}
@@ -104,6 +109,7 @@ def command(
         raise click.UsageError("--parquet cannot share a run with --games, --fens or --arrays")
     if not parquet and (columns or openings or any(job.values())):
         raise click.UsageError("--columns, --openings, --journal and --scheduler need --parquet")
+    files = tuple(files_named(files))
     refuse_overlap([games_path, fens_path], files)
     try:
         if parquet:

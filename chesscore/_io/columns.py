@@ -9,6 +9,7 @@ from chesscore._io.extras import import_extra
 
 SLICE_BYTES = 1 << 19
 SLICE_ROWS = 1 << 14
+UNFIT = (ValueError, TypeError, OverflowError, NotImplementedError)  # when Arrow refuses a value
 _SAMPLE = 1000  # how many of a column's Python objects decide its type
 _USUAL_SIZE = 8  # of a value that is not text, or of a list's item
 
@@ -92,7 +93,7 @@ def as_text(array: Any) -> Any:
 def _is_missing(value: object) -> bool:
     try:
         return bool(arrow().scalar(value, from_pandas=True).type == arrow().null())
-    except (ValueError, TypeError, OverflowError, NotImplementedError):
+    except UNFIT:
         return False
 
 
@@ -101,14 +102,14 @@ def type_of_objects(values: Iterable[Any]) -> Any:
     pa = arrow()
     sample = list(itertools.islice(values, _SAMPLE))
     if not any(isinstance(value, str) for value in sample):
-        with contextlib.suppress(ValueError, TypeError, OverflowError, NotImplementedError):
+        with contextlib.suppress(*UNFIT):
             return plain_type(pa.array(sample, from_pandas=True).type)
     return pa.string()
 
 
 def _fitted(value: Any, kind: Any) -> Any:
     pa = arrow()
-    with contextlib.suppress(ValueError, TypeError, OverflowError, NotImplementedError):
+    with contextlib.suppress(*UNFIT):
         if not (isinstance(value, str) and _is_list(kind)):  # Arrow would list its letters
             return pa.scalar(value, kind, from_pandas=True).as_py()
     if _is_missing(value):
@@ -127,7 +128,7 @@ def _fitted(value: Any, kind: Any) -> Any:
 def from_objects(values: Sequence[Any], kind: Any) -> Any:
     """A value that is not of the type becomes text or else null, so that it spoils no other."""
     pa = arrow()
-    with contextlib.suppress(ValueError, TypeError, OverflowError, NotImplementedError):
+    with contextlib.suppress(*UNFIT):
         if not (_is_list(kind) and any(isinstance(value, str) for value in values)):
             return pa.array(values, kind, from_pandas=True)
     return pa.array([_fitted(value, kind) for value in values], kind)

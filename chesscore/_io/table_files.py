@@ -129,7 +129,8 @@ class Csv(TableSource):
                 if len(cells) < 2 and not "".join(cells).strip(" \t\0\x1a"):
                     yield from [[""]] * (width == 1)  # that is how a lone null is written
                     continue
-                fault = f"it has {len(cells)} cells, and the header has {width}"
+                noun = "cells" if cells[1:] else "cell"
+                fault = f"it has {len(cells)} {noun}, and the header has {width}"
             if reader.line_num > line:
                 raise ValueError(
                     f"{self.name}, line {before + line}: a quote here runs on to line "

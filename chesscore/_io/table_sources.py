@@ -1,17 +1,19 @@
 """A table that is read a slice at a time: here those in memory, and in table_files.py the rest."""
 
 import abc
-import itertools
+import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from chesscore._io.columns import (
     SLICE_ROWS,
+    UNFIT,
     arrow,
     as_column,
     as_plain,
     cuts,
     from_objects,
+    is_arrow,
     plain_type,
     type_of_objects,
 )
@@ -36,7 +38,6 @@ class TableSource(abc.ABC):
     is_lone_column = False
     bytes_read = 0  # of its file, for a progress bar
     _has_begun = False
-    _ahead: Iterator[Part] | None = None
 
     @abc.abstractmethod
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
@@ -65,13 +66,6 @@ class TableSource(abc.ABC):
             )
         return found
 
-    def _start(self, names: Sequence[str]) -> Iterator[Part]:
-        ahead, self._ahead = self._ahead, None
-        if ahead is None and self.is_one_shot and self._has_begun:
-            raise ValueError(f"{self.name} can be read only once, and has been read")
-        self._has_begun = True
-        return ahead or self._read(names)
-
     def _slices(self, parts: Iterator[Part], names: Sequence[str]) -> Iterator[Part]:
         for batch, faults in parts:
             columns = [batch.column(name) for name in names]
@@ -82,17 +76,10 @@ class TableSource(abc.ABC):
 
     def parts(self, names: Sequence[str]) -> Iterator[Part]:
         """Every row of those columns, in their plain types, and in bounded memory."""
-        names = list(dict.fromkeys(names))
-        return self._slices(self._start(names), names)
-
-    def first_cells(self, name: str) -> Any:
-        """The first slice of a column, which stays to be read."""
-        parts = self._start(self.schema.names if self.is_one_shot else [name])
-        first = list(itertools.islice((part for part in parts if len(part.batch)), 1))
-        if self.is_one_shot:
-            self._ahead = itertools.chain(first, parts)
-        part = next(self._slices(iter(first), [name]), None)
-        return part.batch.column(0) if part else arrow().nulls(0)
+        if self.is_one_shot and self._has_begun:
+            raise ValueError(f"{self.name} can be read only once, and has been read")
+        self._has_begun, names = True, list(dict.fromkeys(names))
+        return self._slices(self._read(names), names)
 
 
 class Stream(TableSource):
@@ -119,37 +106,39 @@ class Columns(TableSource):
 
     def __init__(self, named: Iterator[tuple[object, Any]]) -> None:
         listed = [(str(name), self._as_held(column)) for name, column in named]
-        self._columns = dict(listed)
+        self._columns, self._of_objects = dict(listed), set[str]()
         if len({len(column) for _, column in listed}) > 1:
             raise ValueError("the table's columns differ in length")
-        self._describe((name, self._type_of(column)) for name, column in listed)
+        self._describe((name, self._type_of(name, column)) for name, column in listed)
 
     @staticmethod
     def _as_held(column: Any) -> Any:
         if isinstance(column, str | bytes) or not hasattr(column, "__len__"):
             raise TypeError(f"a column must be a list, a series or an array, not {column!r:.100}")
-        is_series = hasattr(column, "iloc")
-        return column if is_series or isinstance(column, list | tuple) else as_column(column)
+        is_sliced_later = hasattr(column, "iloc") or not is_arrow(column)
+        return column if is_sliced_later else as_column(column)
 
     @staticmethod
     def _holds_objects(column: Any) -> bool:
-        return isinstance(column, list | tuple) or str(getattr(column, "dtype", "")) == "object"
+        return not is_arrow(column) or str(getattr(column, "dtype", "")) == "object"
 
-    def _type_of(self, column: Any) -> Any:
-        if not self._holds_objects(column):
-            return as_column(getattr(column, "iloc", column)[:0]).type
+    def _type_of(self, name: str, column: Any) -> Any:
+        with contextlib.suppress(*UNFIT):
+            if not self._holds_objects(column):
+                return as_column(getattr(column, "iloc", column)[:0]).type
+        self._of_objects.add(name)
         return type_of_objects(value for value in column if value is not None)
 
     def _slice(self, name: str, rows: slice) -> Any:
         column = self._columns[name]
         values = getattr(column, "iloc", column)[rows]
-        if self._holds_objects(column):
+        if name in self._of_objects:
             return from_objects(values, self.schema.field(name).type)
         return as_column(values)
 
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
         columns = [self._columns[name] for name in names]
-        step = _OBJECT_ROWS if any(map(self._holds_objects, columns)) else SLICE_ROWS
+        step = _OBJECT_ROWS if self._of_objects.intersection(names) else SLICE_ROWS
         for first in range(0, len(columns[0]), step):
             rows = slice(first, first + step)
             yield Part(arrow().table({name: self._slice(name, rows) for name in names}), {})

@@ -18,7 +18,7 @@ from chesscore.batch._packed import LABELS, Arrays, labels_in, pack, unknown_lab
 from chesscore.batch._planes import Encoder
 from chesscore.batch._slices import copying, spread, spread_whole, taken
 from chesscore.batch._store import Store
-from chesscore.pgn._door import Filter, Mainlines, Source, read_mainlines
+from chesscore.pgn._door import Filter, GameSource, Mainlines, read_mainlines
 
 Several: TypeAlias = slice | Sequence[int] | Sequence[bool] | NDArray[Any]
 
@@ -100,30 +100,58 @@ class Boards:
     @classmethod
     def from_pgn(
         cls,
-        path_or_stream: Source,
+        path_or_stream: GameSource,
         *,
         encoding: str | None = None,
         where: Filter = None,
         threads: int = 1,
         pieces: str | None = None,
+        movetext: str | None = None,
+        fen: str | None = None,
+        strict: bool = False,
     ) -> Self:
-        """The position before every main-line move of a file, all in memory."""
-        games = read_mainlines(path_or_stream, encoding, where, threads, pieces)
+        """The position before every main-line move of some games, all in memory.
+
+        They come from a PGN file or stream, a list of files, or a table with a game in each row.
+        `movetext`, `fen` and `strict` are as in ``tables.games``.
+        """
+        games = read_mainlines(
+            path_or_stream,
+            encoding,
+            where,
+            threads,
+            pieces,
+            movetext=movetext,
+            fen=fen,
+            strict=strict,
+        )
         return next(cls._chunks(games, sys.maxsize), cls._of(chunk_of([], 0, 0, [])))
 
     @classmethod
     def chunks_from_pgn(
         cls,
-        path_or_stream: Source,
+        path_or_stream: GameSource,
         chunk_size: int = 65_536,
         *,
         encoding: str | None = None,
         where: Filter = None,
         threads: int = 1,
         pieces: str | None = None,
+        movetext: str | None = None,
+        fen: str | None = None,
+        strict: bool = False,
     ) -> Iterator[Self]:
         """`from_pgn` in constant memory: `chunk_size` positions at a time, and then the rest."""
-        games = read_mainlines(path_or_stream, encoding, where, threads, pieces)
+        games = read_mainlines(
+            path_or_stream,
+            encoding,
+            where,
+            threads,
+            pieces,
+            movetext=movetext,
+            fen=fen,
+            strict=strict,
+        )
         return cls._chunks(games, chunk_size)
 
     @classmethod

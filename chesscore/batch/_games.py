@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chesscore.pgn._door import Filter, Mainlines, Source, read_mainlines, reasons
+from chesscore.pgn._door import Block, Filter, GameSource, Mainlines, read_mainlines, reasons
 
 UNFINISHED = -128
 
@@ -39,16 +39,22 @@ def as_arrays(mainlines: Mainlines) -> tuple[NDArray[Any], NDArray[Any], NDArray
 
 
 def read_moves(
-    path_or_stream: Source,
+    path_or_stream: GameSource,
     *,
     encoding: str | None = None,
     where: Filter = None,
     threads: int = 1,
     pieces: str | None = None,
+    movetext: str | None = None,
+    fen: str | None = None,
+    strict: bool = False,
 ) -> Games:
-    """Every game's main line, checked move by move. The arguments are those of ``read_games``."""
-    parts, errors = [], []
-    for mainlines in read_mainlines(path_or_stream, encoding, where, threads, pieces):
+    """Every game's main line, checked move by move. The arguments are as in `Boards.from_pgn`."""
+    games = read_mainlines(
+        path_or_stream, encoding, where, threads, pieces, movetext=movetext, fen=fen, strict=strict
+    )
+    parts, errors = [as_arrays(Mainlines(Block()))], []  # a table may have no rows
+    for mainlines in games:
         parts.append(as_arrays(mainlines))
         errors += reasons(mainlines)
     moves, lengths, results = map(np.concatenate, zip(*parts, strict=True))

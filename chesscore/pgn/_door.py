@@ -3,8 +3,17 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
+from chesscore._io.table_files import is_table
 from chesscore.pgn._counts import Counts
 from chesscore.pgn._filters import Chosen, Filter, Selection, note_missing_tags
+from chesscore.pgn._inputs import (
+    GameSource,
+    Input,
+    files_named,
+    listed_sources,
+    open_inputs,
+    tables_among,
+)
 from chesscore.pgn._opening_index import OpeningIndex
 from chesscore.pgn._openings import OpeningList, Openings, as_openings, contents_of, index_of
 from chesscore.pgn._piece_letters import translator
@@ -23,6 +32,7 @@ from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._reader.start import classify_variant
 from chesscore.pgn._reading import build_game, errors_of, read_mainlines, reasons, standing_alone
 from chesscore.pgn._sources import (
+    Format,
     Source,
     numbered,
     read_blocks,
@@ -30,5 +40,6 @@ from chesscore.pgn._sources import (
     size_of,
     work_through,
 )
+from chesscore.pgn._table_rows import TableRows
 from chesscore.pgn._tag_types import PERIOD_PARTS, scale_of
 from chesscore.pgn._typed_moves import read_claimed, read_typed, read_uci

@@ -13,6 +13,7 @@ from chesscore.pgn._reader.lexer cimport (
     FAULT,
     OPEN,
     WORD,
+    Entry,
     Kind,
     Text,
     next_token,
@@ -43,7 +44,7 @@ cdef struct Shard:
     Py_ssize_t used
 
 # The same few moves are often played by other people, or on another occasion.
-cdef list IDENTIFYING_TAGS = "White Black Date Round UTCTime Result".split()
+IDENTIFYING_TAGS = "White Black Date Round UTCTime Result".split()
 
 
 cdef inline void absorb(Fingerprint* mark, uint64_t value) noexcept nogil:
@@ -60,7 +61,7 @@ cdef void absorb_text(Fingerprint* mark, Text text) noexcept nogil:
     absorb(mark, 0)
 
 
-cdef bint absorb_moves(Fingerprint* mark, Walker* walker, Text game) noexcept nogil:
+cdef bint absorb_moves(Fingerprint* mark, Walker* walker, Entry game) noexcept nogil:
     """False if they cannot be read."""
     cdef Start start
     cdef Kind kind
@@ -77,7 +78,7 @@ cdef bint absorb_moves(Fingerprint* mark, Walker* walker, Text game) noexcept no
             absorb(mark, walker.move)
 
 
-cdef void absorb_words(Fingerprint* mark, Walker* walker, Text game) noexcept nogil:
+cdef void absorb_words(Fingerprint* mark, Walker* walker, Entry game) noexcept nogil:
     """The main line as it is spelt, for a variant or a game with a fault."""
     cdef Py_ssize_t depth = 0
     cdef Kind kind = WORD
@@ -108,11 +109,11 @@ def fingerprints(Block block not None, chosen):
         with nogil:
             for number in range(games.count):
                 mark = Fingerprint(0, 0)
-                reader.read(games.text(number))
+                reader.read(games.entry(number))
                 for tag in range(tags):
                     absorb_text(&mark, reader.tags[tag].value)
-                if not absorb_moves(&mark, &walker, games.text(number)):
-                    absorb_words(&mark, &walker, games.text(number))
+                if not absorb_moves(&mark, &walker, games.entry(number)):
+                    absorb_words(&mark, &walker, games.entry(number))
                 absorb(&mark, 0)
                 mark.second |= 1
                 memcpy(out + number * sizeof(mark), &mark, sizeof(mark))

@@ -11,7 +11,7 @@ from chesscore.pgn._filter_text import parse_filters
 from chesscore.pgn._headers import Headers, trusted_headers
 from chesscore.pgn._reader.parser import read_tags
 from chesscore.pgn._reader.splitting import Block
-from chesscore.pgn._sieve import SeenGames, Sieve, fingerprints
+from chesscore.pgn._sieve import IDENTIFYING_TAGS, SeenGames, Sieve, fingerprints
 
 Filter: TypeAlias = str | Sequence[str] | Callable[[Headers], object] | Mapping[str, Wanted] | None
 Chosen: TypeAlias = tuple[Block, Sequence[int]]  # with the indices of some of its games
@@ -39,10 +39,19 @@ class Selection:
         else:
             raise TypeError(f"where must be text, a dict of tags or a function, not {where!r}")
         self._sieve = Sieve(steps) if steps else None
-        self._unseen = {test.tag for test in steps if test.tag and test.check != Check.USUAL_CHESS}
         self._steps = steps
+        self._unseen = self.tags_tested()
         self._seen_games = SeenGames() if unique else None
         self._games = self.duplicates = 0
+
+    def tags_read(self) -> set[str] | None:
+        """Those that a table's rows should bring, or None for all."""
+        tags = {test.tag for test in self._steps if test.tag}
+        return None if self._function else tags.union(IDENTIFYING_TAGS if self._seen_games else [])
+
+    def tags_tested(self) -> set[str]:
+        """Those without which the filter makes no sense."""
+        return {test.tag for test in self._steps if test.tag and test.check != Check.USUAL_CHESS}
 
     def _by_function(self, block: Block) -> Chosen:
         """On the caller's thread."""

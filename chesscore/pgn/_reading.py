@@ -1,16 +1,19 @@
 """Reading games."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO, overload
 
 from chesscore import Board
 from chesscore.pgn._filters import Filter, Selection
 from chesscore.pgn._headers import Headers, trusted_headers
+from chesscore.pgn._inputs import GameSource, open_inputs
 from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._reader.mainlines import Mainlines
 from chesscore.pgn._reader.parser import Movetext, locate, read_tags
 from chesscore.pgn._reader.splitting import Block, next_game
-from chesscore.pgn._sources import Source, read_blocks, work_through
+from chesscore.pgn._reader.tag_values import USUAL_NAMES
+from chesscore.pgn._sources import Format, Source, numbered, read_blocks, work_through
 from chesscore.pgn._tree import ChildNode, Game, GameBuilder
 from chesscore.pgn._visitor import LOGGER, SKIP, BaseVisitor, ResultT
 
@@ -65,8 +68,25 @@ def errors_of(block: Block, index: int) -> list[str]:
     return [error[:LONGEST_ERROR] for error in errors]
 
 
+def _row_as_pgn(block: Block, index: int) -> str:
+    """A column such as fen is left out, since it would be read as the tag that it is not."""
+    game = build_game(block, index, quiet=True)
+    tags = {
+        re.sub(r"\W", "_", name, flags=re.ASCII).lstrip("_"): " ".join(value.splitlines())
+        for name, value in game.headers.items()
+    }
+    game.headers = Headers(
+        {n: v for n, v in tags.items() if n and USUAL_NAMES.get(n.lower(), n) == n}
+    )
+    if "FEN" in tags:
+        game.headers["SetUp"] = "1"
+    return f"{game}\n\n"
+
+
 def standing_alone(block: Block, index: int) -> str:
     """A game's text, with a result if it had none, so that it cannot run into the next."""
+    if block.holds_rows:
+        return _row_as_pgn(block, index)
     text = block.text(index).strip()
     return f"{text}\n\n" if block.has_result(index) else f"{text}\n*\n\n"
 
@@ -175,10 +195,19 @@ def iter_headers(
 
 
 def read_mainlines(
-    source: Source, encoding: str | None, where: Filter, threads: int, pieces: str | None = None
+    source: GameSource,
+    encoding: str | None,
+    where: Filter,
+    threads: int,
+    pieces: str | None = None,
+    *,
+    movetext: str | None = None,
+    fen: str | None = None,
+    strict: bool = False,
 ) -> Iterator[Mainlines]:
-    blocks = read_blocks(source, encoding, pieces=pieces)
-    return work_through(Mainlines, blocks, Selection(where), threads)
+    format, selection = Format(encoding, pieces, movetext, fen, strict), Selection(where)
+    inputs = open_inputs(source, format, selection, ["WhiteElo", "BlackElo"])
+    return work_through(Mainlines, numbered(one.blocks() for one in inputs), selection, threads)
 
 
 def reasons(mainlines: Mainlines) -> list[str]:

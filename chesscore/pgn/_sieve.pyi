@@ -4,6 +4,8 @@ from typing import Self, final
 from chesscore.pgn._filter_tests import Test
 from chesscore.pgn._reader.splitting import Block
 
+IDENTIFYING_TAGS: list[str]
+
 @final
 class Sieve:
     def __new__(cls, tests: Sequence[Test]) -> Self: ...

@@ -13,10 +13,12 @@ from chesscore.pgn._reader.lexer cimport (
     END,
     OPEN,
     WORD,
+    Entry,
     Kind,
     Result,
     Text,
     is_named,
+    is_same_text,
     length_of,
     text_of,
 )
@@ -93,11 +95,6 @@ cdef bint contains_text(Text text, Text part) noexcept nogil:
             return True
         text.start += 1
     return not length_of(part)
-
-
-cdef inline bint is_same_text(Text one, Text other) noexcept nogil:
-    cdef Py_ssize_t length = length_of(one)
-    return length == length_of(other) and not (length and memcmp(one.start, other.start, length))
 
 
 cdef inline bint is_ascii(Text text) noexcept nogil:
@@ -255,12 +252,12 @@ cdef class Sieve:
                 passed[step], is_news = YES, True
         return is_news and self.verdict(passed) != MAYBE
 
-    cdef void search(self, Walker* walker, Text game, uint8_t* passed) noexcept nogil:
+    cdef void search(self, Walker* walker, Entry game, uint8_t* passed) noexcept nogil:
         """Follows the main line, as far as it can be read or until the answer is known."""
         cdef Start start
         cdef Kind kind = WORD
         read_heading(walker, game)
-        if not read_start(walker.heading.variant, walker.heading.fen, &start):
+        if game.is_refused or not read_start(walker.heading.variant, walker.heading.fen, &start):
             return
         begin_moves(walker, &start.setup.position, start.chess960)
         while popcount(occupancy(position_now(walker))) >= self.fewest_men:
@@ -285,13 +282,13 @@ cdef class Sieve:
         for step in range(self.count):
             test = &self.tests[step]
             if test.check == RESULT:
-                result = read_result(walker, block.game_text(index))
+                result = read_result(walker, block.entry(index))
                 passed[step] = YES * (result and is_same_text(result_text(result), test.text))
                 if not result:
                     with gil:
                         self.doubt(block, index, "result", "the filter finds two results")
             elif test.check == PLIES:
-                plies = count_plies(walker, block.game_text(index)) if plies == -2 else plies
+                plies = count_plies(walker, block.entry(index)) if plies == -2 else plies
                 passed[step] = YES * (plies >= 0 and test.range.low <= plies <= test.range.high)
                 if plies < 0:
                     with gil:
@@ -307,7 +304,7 @@ cdef class Sieve:
         cdef const Test* test
         cdef Text value
         cdef int step
-        reader.read(block.game_text(index))
+        reader.read(block.entry(index))
         for step in range(self.count):
             test, passed[step] = &self.tests[step], MAYBE
             if NOT < test.check < RESULT:
@@ -317,7 +314,7 @@ cdef class Sieve:
         if self.verdict(passed) == MAYBE:
             self.ask_moves(walker, block, index, passed)
         if self.verdict(passed) == MAYBE:
-            self.search(walker, block.game_text(index), passed)
+            self.search(walker, block.entry(index), passed)
             for step in range(self.count):
                 passed[step] = NO if passed[step] == MAYBE else passed[step]
         return self.verdict(passed) == YES

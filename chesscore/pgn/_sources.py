@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import IO, Any, TypeAlias, TypeVar
 
 from chesscore._io.files import decompressed, reading, wrong_encoding
@@ -20,6 +21,32 @@ _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 Source: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Format:
+    """How games are written. `movetext` and `fen` name a table's columns."""
+
+    encoding: str | None = None
+    pieces: str | None = None
+    movetext: str | None = None
+    fen: str | None = None
+    strict: bool = False
+
+    def __post_init__(self) -> None:
+        codec_name(self.encoding)
+        translator(self.pieces)
+        for option, name in ("movetext", self.movetext), ("fen", self.fen):
+            if not isinstance(name, str | None):
+                raise TypeError(f"{option} must be the name of a column, not {name!r:.100}")
+
+    def settings(self) -> dict[str, object]:
+        """For a job's journal. What is not used is left out, as it is from older journals."""
+        used = {"--movetext": self.movetext, "--fen": self.fen, "choice of --strict": self.strict}
+        return {
+            "encoding": codec_name(self.encoding),
+            "piece letters": self.pieces if translator(self.pieces) else None,
+        } | {name: value for name, value in used.items() if value}
 
 
 def _pieces(stream: IO[Any], name: str) -> Iterator[str | bytes]:

@@ -3,7 +3,7 @@
 import re
 
 _SCALES = {
-    r".*(Elo|Rating|FideId)": "rating",
+    r".*(Elo|Rating|FideId)|(white|black)_(elo|rating)": "rating",
     r".*RatingDiff|PlyCount": "number",
     r".*Date": "date",
     r"ECO": "eco",

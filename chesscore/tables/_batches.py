@@ -6,9 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chesscore.pgn._door import Block, Counts, Openings, build_game, errors_of, index_of
+from chesscore._io.columns import as_text, sizes_of
+from chesscore.pgn._door import (
+    Block,
+    Counts,
+    Input,
+    Openings,
+    build_game,
+    errors_of,
+    index_of,
+    tables_among,
+)
 from chesscore.tables._rows import Rows
-from chesscore.tables._schema import MOVE_TYPES, Column, Table, pa
+from chesscore.tables._schema import MOVE_TYPES, START_TAGS, Column, Table, pa
 
 _GAME_ROW = ("game_row", "")
 REPEATED_BYTES = 8 << 20  # of the games' values in one batch of moves
@@ -43,8 +53,7 @@ def spelt_out(batch: Any, schema: Any) -> Iterator[Any]:
         return
     widths = np.full(len(coded[0].dictionary), 24 * len(coded))
     for column in coded:
-        if column.dictionary.type == pa.string():
-            widths += np.diff(np.frombuffer(column.dictionary.buffers()[1], np.int32))
+        widths += sizes_of(column.dictionary)
     parts = np.cumsum(widths[coded[0].indices.to_numpy()]) // REPEATED_BYTES
     for start, stop in itertools.pairwise([0, *np.flatnonzero(np.diff(parts)) + 1, len(batch)]):
         columns = [
@@ -62,10 +71,27 @@ class Builder:
     ) -> None:
         self._openings = None if openings is None else index_of(openings)
         self._tables, self._lists_errors = tables, lists_errors
-        self._columns = {column.name: column for table in tables for column in table.columns}
+        columns = [column for table in tables for column in table.columns]
+        self._columns = {column.name: column for column in columns if not column.is_kept}
+        self._kept = {column.name: column.type for column in columns if column.is_kept}
         sources = [source for column in self._columns.values() for source in column.sources]
         self._sources = sources + [_GAME_ROW] * any(table.name == "moves" for table in tables)
-        self.tags = {tag for _, tag in sources if tag}
+        self._tags_read = {tag for _, tag in sources if tag}
+        # Those that a source should have. Most games have no FEN, and `spent` may come from [%emt].
+        self.tags = {tag for content, tag in sources if tag and content != "spent"}
+        self.tags -= set(START_TAGS if "moves" in self._columns else [])
+
+    def ask(self, inputs: Sequence[Input]) -> None:
+        """Tells each table which of its columns to read. Raises ValueError if it lacks one."""
+        for table in tables_among(inputs):
+            table.bring_tags(self._tags_read)
+            table.require_tags(self.tags)
+            table.keep_columns(self._kept)
+
+    def _as_kept(self, block: Block, chosen: Sequence[int], name: str) -> Any:
+        array, kind = block.kept_columns[name], self._kept[name]
+        array = array if len(chosen) == len(block) else array.take(pa.array(chosen, pa.int64()))
+        return as_text(array) if kind == pa.string() else array.cast(kind, safe=False)
 
     def _computed(self, rows: Rows, column: Column, counts: Counts) -> Any:
         places = list(map(self._sources.index, column.sources))
@@ -78,7 +104,7 @@ class Builder:
 
     def _check_text(self, arrays: dict[str, Any], block: Block, chosen: Sequence[int]) -> None:
         for name, array in arrays.items():
-            if array.type == pa.string() and (name == "comment" or name in self.tags):
+            if array.type == pa.string() and (name == "comment" or name in self._tags_read):
                 try:
                     array.validate(full=True)
                 except pa.ArrowInvalid:
@@ -107,9 +133,9 @@ class Builder:
         }
         self._check_text(arrays, block, chosen)
         arrays["error"] = self._errors(block, chosen, bad, counts)
-        batches = []
+        kept, batches = {name: self._as_kept(block, chosen, name) for name in self._kept}, []
         for table in self._tables:
-            columns = {column.name: arrays[column.name] for column in table.columns}
+            columns = {c.name: (kept if c.is_kept else arrays)[c.name] for c in table.columns}
             if table.name == "moves":
                 games = _array(rows, self._sources.index(_GAME_ROW), pa.int32())
                 for name in columns.keys() - MOVE_TYPES.keys() - {"game"}:

@@ -11,6 +11,7 @@ from chesscore.pgn._reader.lexer cimport (
     NAG,
     OPEN,
     WORD,
+    Entry,
     Kind,
     Text,
     length_of,
@@ -42,6 +43,7 @@ cdef struct Line:
     Growing plies
     Growing notes
     Py_ssize_t length  # in moves, or -1 if the game has a fault
+    Py_ssize_t legal_length  # before its first fault
     bint chess960
     const Named* opening  # set by `name_line`; NULL for none
 
@@ -94,17 +96,19 @@ cdef bint follow_moves(Line* line) except -1 nogil:
                 add_note(line, walker.lexer.text, 0)
 
 
-cdef int read_line(Line* line, Text game) except -1 nogil:
+cdef int read_line(Line* line, Entry game) except -1 nogil:
     cdef Walker* walker = &line.walker
     cdef Start start
-    line.plies.size, line.notes.size, line.length = 0, 0, -1
+    line.plies.size, line.notes.size, line.length, line.legal_length = 0, 0, -1, 0
     read_heading(walker, game)
+    if walker.heading.has_broken_tag:
+        return 0
     if read_start(walker.heading.variant, walker.heading.fen, &start):
         begin_moves(walker, &start.setup.position, start.chess960)
         line.chess960 = start.chess960
         add_ply(line)
-        if not follow_moves(line) or walker.heading.has_broken_tag:
-            line.length = -1
+        is_sound = follow_moves(line)
+        line.legal_length, line.length = line.length, line.length if is_sound else -1
     return 0
 
 

@@ -9,8 +9,11 @@ from chesscore._machine.growing cimport append
 from chesscore._notation.san cimport MAX_SAN_LENGTH, write_san
 from chesscore._position cimport is_capture, victim_square
 from chesscore._values.move cimport spoken
+from chesscore.batch._actions cimport action_of
 from chesscore.pgn._commands cimport Evaluation, find_command, read_evaluation, read_time
 from chesscore.pgn._reader.lexer cimport Text, length_of
+
+cdef const char* COLORS = b"blackwhite"
 
 
 cdef int put_all_moves(Column* column, const Line* line) except -1 nogil:
@@ -128,4 +131,14 @@ cdef inline int put_move(Column* column, const Line* line, const Ply* ply) excep
         return put_fen(column, after)
     elif content == KEY:
         return put_int64(column, <int64_t>after.key)
+    elif content == COLOR:
+        return put_text(column, Text(COLORS + 5 * before.turn, COLORS + 5 * before.turn + 5))
+    elif content == FEN_BEFORE:
+        return put_fen(column, before)
+    elif content == KEY_BEFORE:
+        return put_int64(column, <int64_t>before.key)
+    elif content == ACTION:
+        if move == NULL_MOVE:
+            return put_null(column, 4)
+        return put_int32(column, action_of(spoken(move, line.chess960), before.turn))
     return put_material(column, after)

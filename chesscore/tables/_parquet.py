@@ -1,4 +1,4 @@
-"""Writing PGN files as a folder of Parquet: a job that resumes, here or on a cluster."""
+"""Writing files of games as a folder of Parquet: a job that resumes, here or on a cluster."""
 
 import dataclasses
 import itertools
@@ -10,28 +10,31 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 from chesscore._io.files import StrPath, as_paths
-from chesscore._io.lines import codec_name
 from chesscore._io.writing import refuse_overlap
 from chesscore._jobs.fingerprint import digest, digest_of
-from chesscore._jobs.folders import Folder, fingerprint_of
+from chesscore._jobs.folders import Folder, fingerprint_of, unfinished
 from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import Progress, running
 from chesscore._machine.threads import check_thread_count
 from chesscore.pgn._door import (
     Counts,
+    Format,
+    Input,
     OpeningList,
+    Selection,
     as_openings,
     contents_of,
+    files_named,
     note_missing_tags,
-    read_named_file,
+    open_inputs,
     size_of,
-    translator,
 )
-from chesscore.tables._parts import TABLES, FileTask, FileWriter
-from chesscore.tables._schema import SCHEMA_VERSION
+from chesscore.tables._parts import TABLES, FileTask, FileWriter, parquet
+from chesscore.tables._schema import SCHEMA_VERSION, listed_names, own_columns
 
 GAMES_PER_PART = 100_000
+_PARTS = "part-*-*.parquet"
 _START_SIZE = 1 << 20
 
 
@@ -65,12 +68,13 @@ def _check_copy(task: FileTask) -> None:
 
 def _count_games(task: FileTask, resources: Resources) -> int:
     _check_copy(task)
-    return sum(map(len, read_named_file(task.file, task.encoding, _until_stopped(resources))))
+    return sum(map(len, task.open().blocks(_until_stopped(resources))))
 
 
 def _write_file(task: FileTask, resources: Resources) -> list[tuple[int, Counts]]:
     _check_copy(task)
-    return list(FileWriter(task, False, 1).write(task, _until_stopped(resources)))
+    source = task.open()
+    return list(FileWriter(task, [source], False, 1).write(task, source, _until_stopped(resources)))
 
 
 class _Job:
@@ -108,15 +112,15 @@ class _Job:
         if self._progress:
             self._progress(done, sum(self._sizes))
 
-    def run_here(self, writer: FileWriter, unique: bool) -> None:
+    def run_here(self, writer: FileWriter, inputs: list[Input], unique: bool) -> None:
         games = before = 0
 
         def tell(done: int) -> None:
             self._tell(before + done)
 
-        for task in self._tasks:
+        for task, source in zip(self._tasks, inputs, strict=True):
             if unique or not self._is_done(task):  # to know a duplicate, all must be read again
-                self._record(task, writer.write(self._rest_of(task, games), tell))
+                self._record(task, writer.write(self._rest_of(task, games), source, tell))
             games, before = games + self._games(task), before + self._sizes[task.number]
 
     def run_on_cluster(self, scheduler: str) -> None:
@@ -138,10 +142,20 @@ class _Job:
         return {task.number for task in self._tasks} - self._written == {len(self._tasks) - 1}
 
 
+def _refuse_own_tables(files: list[str], folder: StrPath) -> None:
+    outputs = [Path(folder, table).resolve() for table in TABLES]
+    for file in files:
+        if Path(file).match(_PARTS) and Path(file).resolve().parent in outputs:
+            raise ValueError(f"{file} would be replaced while it is read; write to another folder")
+
+
 def write_parquet(
     files: StrPath | Iterable[StrPath],
     folder: StrPath,
     *,
+    movetext: str | None = None,
+    fen: str | None = None,
+    strict: bool = False,
     columns: Iterable[str] | None = None,
     where: str | Sequence[str] = (),
     unique: bool = False,
@@ -156,12 +170,13 @@ def write_parquet(
 ) -> Counts:
     """Writes both tables, as ``folder/games/*.parquet`` and ``folder/moves/*.parquet``.
 
+    `files` are PGN, or tables with `movetext`, as in `games`.
     Each of `columns` goes to the table that has it, and tags and the names from `openings` to
     games. The tables appear when they are whole. The same call resumes an interrupted one, from
     `journal` or ``folder/_journal``, unless a file has changed; with `overwrite` it starts again.
     `scheduler` spreads the files over a Dask cluster. `progress` is told bytes read, of how many.
     """
-    names = [os.fspath(file) for file in as_paths(files)]
+    names = files_named(as_paths(files))
     if not isinstance(where, str | list | tuple):
         raise TypeError(f"to be resumed, where must be given as text, not {where!r:.100}")
     if scheduler and (unique or threads != 1 or not all(map(size_of, names))):
@@ -170,23 +185,26 @@ def write_parquet(
             "--unique and --threads, and name files that are not pipes or empty"
         )
     where = [where] if isinstance(where, str) else list(where)
-    listed = columns if columns is None or isinstance(columns, str) else list(columns)
-    openings = as_openings(openings)
+    _refuse_own_tables(names, folder)
+    listed, openings = listed_names(columns), as_openings(openings)
+    format = Format(encoding, pieces, movetext, fen, strict)
+    inputs = open_inputs(names, format, Selection(where, unique))
+    own = own_columns(inputs, listed)
     tasks = [
         FileTask(
             os.path.abspath(name) if scheduler else name,
             number,
             os.path.abspath(folder) if scheduler else os.fspath(folder),
-            listed,  # type: ignore[arg-type]
+            listed,
             where,
-            encoding,
-            pieces,
+            format,
             GAMES_PER_PART,
             openings,
+            own,
         )
         for number, name in enumerate(names)
     ]
-    writer = FileWriter(tasks[0], unique, check_thread_count(threads))
+    writer = FileWriter(tasks[0], inputs, unique, check_thread_count(threads))
     job: dict[str, object] = {
         "kind": "tables",
         "schema version": SCHEMA_VERSION,
@@ -194,8 +212,7 @@ def write_parquet(
         "list of columns": listed,
         "filter": where,
         "choice of --unique": unique,
-        "encoding": codec_name(encoding),
-        "piece letters": pieces if translator(pieces) else None,
+        **format.settings(),
         "list of openings": None if openings is None else digest(contents_of(openings)),
         "games per part": GAMES_PER_PART,
     }
@@ -205,14 +222,18 @@ def write_parquet(
         tasks[number] = dataclasses.replace(tasks[number], digest=of_file)
         if size_of(names[number]) <= _START_SIZE:  # even format 1 knows all of it
             fingerprint.modified.pop(name, None)
-    output = Folder(Path(folder), TABLES, "part-*-*.parquet", "tables")
+    output = Folder(Path(folder), TABLES, _PARTS, "tables")
     with output.claimed(job, fingerprint, overwrite, journal) as record:
         if totals := output.totals(record):
             return Counts(**totals)
+        begun = next(unfinished(folder, "games").glob(_PARTS), None)
+        if begun and parquet.read_schema(begun).names != writer.game_columns:
+            tasks = [dataclasses.replace(task, adds_start=False) for task in tasks]
+            writer = FileWriter(tasks[0], inputs, unique, threads)
         work = _Job(tasks, record, progress)
         is_fresh = not any(work.parts)
         try:
-            work.run_on_cluster(scheduler) if scheduler else work.run_here(writer, unique)
+            work.run_on_cluster(scheduler) if scheduler else work.run_here(writer, inputs, unique)
         except OSError as error:
             if isinstance(error.__cause__, EOFError) and work.lacks_only_the_last():
                 output.show()  # the input was cut short, and all that it holds is written

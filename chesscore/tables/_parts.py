@@ -1,4 +1,4 @@
-"""Writing one PGN file as Parquet, a fixed number of games to each part.
+"""Writing one file of games as Parquet, a fixed number of games to each part.
 
 A part's name and rows depend only on the job, so writing it again does no harm.
 """
@@ -15,9 +15,18 @@ from chesscore._io.extras import import_extra
 from chesscore._io.writing import creating
 from chesscore._jobs.folders import unfinished
 from chesscore._machine.threads import spreading
-from chesscore.pgn._door import Block, Chosen, Counts, Openings, Selection, read_named_file
+from chesscore.pgn._door import (
+    Block,
+    Chosen,
+    Counts,
+    Format,
+    Input,
+    Openings,
+    Selection,
+    open_inputs,
+)
 from chesscore.tables._batches import Batches, Builder
-from chesscore.tables._schema import Table, both_tables, pa
+from chesscore.tables._schema import OwnColumns, Table, both_tables, pa
 
 parquet = import_extra("pyarrow.parquet", "tables")
 
@@ -33,13 +42,17 @@ class FileTask:
     folder: str
     columns: list[str] | None
     where: list[str]
-    encoding: str | None
-    pieces: str | None
+    format: Format
     games_per_part: int
     openings: Openings | None
+    own: OwnColumns
     digest: str | None = None  # of the file, for a worker to check
     games_before: int = 0  # in earlier files
     first_part: int = 0  # those before it are written already
+    adds_start: bool = True  # False to finish a folder that 0.1 began, without FEN and Variant
+
+    def open(self) -> Input:
+        return open_inputs(self.file, self.format, Selection(self.where))[0]
 
     def path(self, table: str, part: int) -> Path:
         return unfinished(self.folder, table) / f"part-{self.number:05}-{part:05}.parquet"
@@ -107,10 +120,14 @@ def _by_part(
 class FileWriter:
     """Writes files one after another. `unseen_tags` are columns that no game has filled yet."""
 
-    def __init__(self, task: FileTask, unique: bool, threads: int) -> None:
+    def __init__(self, task: FileTask, inputs: Sequence[Input], unique: bool, threads: int) -> None:
         self._threads, self._unique = threads, unique
-        self._tables = both_tables(task.columns, task.openings is not None)
+        self._tables = both_tables(
+            task.columns, task.openings is not None, task.own, task.adds_start
+        )
         self._builder = Builder(self._tables, task.openings, lists_errors=True)
+        self._builder.ask(inputs)
+        self.game_columns = self._tables[0].schema.names
         self.selection = Selection(task.where, unique)
         self.unseen_tags = set() if task.columns is None else self._builder.tags.copy()
 
@@ -122,14 +139,16 @@ class FileWriter:
         self.unseen_tags.difference_update(piece.seen_tags)
         return part, piece
 
-    def write(self, task: FileTask, tell: Callable[[int], object]) -> Iterator[tuple[int, Counts]]:
+    def write(
+        self, task: FileTask, source: Input, tell: Callable[[int], object]
+    ) -> Iterator[tuple[int, Counts]]:
         """Gives each part as it is finished. If the file is cut, its whole games are written."""
         failures: list[OSError] = []
 
         def blocks() -> Iterator[Block]:
             skipped = 0 if self._unique else task.first_part * task.games_per_part
             try:
-                for block in read_named_file(task.file, task.encoding, tell, task.pieces):
+                for block in source.blocks(tell):
                     if block.games_before + len(block) > skipped:
                         yield block
             except OSError as error:

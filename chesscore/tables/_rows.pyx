@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t
 
 from chesscore._machine.growing cimport Growing, append, release
 from chesscore.pgn._opening_index cimport OpeningIndex
-from chesscore.pgn._reader.lexer cimport UNDECIDED, Result
+from chesscore.pgn._reader.lexer cimport UNDECIDED, Entry, Result
 from chesscore.pgn._reader.splitting cimport Block, Choice
 from chesscore.pgn._reader.tag_values cimport TagReader, result_text, scale_named
 from chesscore.pgn._reader.walker cimport read_result, result_of
@@ -26,6 +26,7 @@ cdef enum Content:
     GAME
     RESULT
     PLIES
+    LEGAL_PLIES
     MOVES
     FINAL_FEN
     ECO
@@ -46,21 +47,27 @@ cdef enum Content:
     FEN
     KEY
     MATERIAL
+    COLOR
+    FEN_BEFORE
+    KEY_BEFORE
+    ACTION
+    SPENT
 
 cdef list CONTENTS = """
-    text number rating date year time_of_day base increment period_moves game result plies moves
-    final_fen eco opening game_row ply uci san piece captured check clock eval mate nags comment
-    fen key material
+    text number rating date year time_of_day base increment period_moves game result plies
+    legal_plies moves final_fen eco opening game_row ply uci san piece captured check clock eval
+    mate nags comment fen key material color fen_before key_before action spent
 """.split()
 
 include "_column.pxi"
 include "_chess_values.pxi"
 include "_line.pxi"
 include "_move_columns.pxi"
+include "_spent.pxi"
 include "_tag_columns.pxi"
 
 
-cdef int put_result(Column* column, Line* line, Text game) except -1 nogil:
+cdef int put_result(Column* column, Line* line, Entry game) except -1 nogil:
     cdef Result result = max(result_of(&line.walker), UNDECIDED)
     if line.length < 0:
         result = read_result(&line.walker, game)
@@ -68,6 +75,8 @@ cdef int put_result(Column* column, Line* line, Text game) except -1 nogil:
 
 
 cdef int put_game(Column* column, const Line* line) except -1 nogil:
+    if column.content == LEGAL_PLIES:
+        return put_int32(column, line.legal_length)
     if line.length < 0:
         return put_null(column, 4 if column.content == PLIES else 0)
     if column.content == PLIES:
@@ -114,14 +123,16 @@ cdef class Rows:
         for content, tag in tuple(columns):
             column = &self.columns[self.column_count]
             column.content = <Content><int>CONTENTS.index(content)
+            column.tag = names.index(tag) if tag else -1
             if column.content < GAME:
-                column.tag = names.index(tag)
                 column.scale = scale_named("date" if content == "year" else content)
+            if column.tag < 0 and (column.content < GAME or column.content == SPENT):
+                raise ValueError(f"{content} needs a tag")
             self.needs_moves |= column.content > RESULT
             self.column_count += 1
         with nogil:
             for row in range(games.count):
-                self.add_game(games.text(row), row, first + games.indices[row])
+                self.add_game(games.entry(row), row, first + games.indices[row])
 
     def __dealloc__(self):
         for index in range(self.column_count):
@@ -130,7 +141,7 @@ cdef class Rows:
         release_line(&self.line)
         release(&self.faulty)
 
-    cdef int add_game(self, Text game, Py_ssize_t row, int64_t number) except -1 nogil:
+    cdef int add_game(self, Entry game, Py_ssize_t row, int64_t number) except -1 nogil:
         cdef Line* line = &self.line
         cdef Py_ssize_t index, ply
         cdef Column* column
@@ -157,6 +168,8 @@ cdef class Rows:
             elif column.content == GAME_ROW:
                 for _ in range(line.length):
                     put_int32(column, row)
+            elif column.content == SPENT:
+                put_all_spent(column, line, self.tags.tags[column.tag].value)
             else:
                 for ply in range(line.length):
                     put_move(column, line, ply_at(line, ply + 1))

@@ -1,11 +1,11 @@
 """The names and types of the tables' columns."""
 
 import re
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from chesscore._io.extras import import_extra
-from chesscore.pgn._door import PERIOD_PARTS, scale_of
+from chesscore.pgn._door import PERIOD_PARTS, Input, scale_of, tables_among
 
 pa = import_extra("pyarrow", "tables")
 
@@ -17,11 +17,12 @@ GAME_TYPES = {
     "year": pa.int32(),
     "result": pa.string(),
     "plies": pa.int32(),
+    "legal_plies": pa.int32(),
     "moves": pa.string(),
     "final_fen": pa.string(),
     "error": pa.string(),
 }
-MOVE_TYPES = {
+_USUAL_MOVE_TYPES = {
     "ply": pa.int32(),
     "uci": pa.string(),
     "san": pa.string(),
@@ -37,13 +38,21 @@ MOVE_TYPES = {
     "key": pa.uint64(),
     "material": pa.string(),
 }
+MOVE_TYPES = _USUAL_MOVE_TYPES | {
+    "color": pa.string(),
+    "fen_before": pa.string(),
+    "key_before": pa.uint64(),
+    "spent": pa.float64(),
+    "action": pa.int32(),
+}
+START_TAGS = ["FEN", "Variant"]
 OPENING_COLUMNS = ["eco", "opening"]
 TIME_CONTROL = pa.struct({"base": pa.float64(), "increment": pa.float64(), "moves": pa.int64()})
 
 _USUAL_TAGS = "Event Site Date Round White Black WhiteElo BlackElo ECO Opening TimeControl"
 DEFAULTS = {
     "games": ["game", *_USUAL_TAGS.split(), "result", "plies", "moves", "final_fen", "error"],
-    "moves": ["game", *MOVE_TYPES],
+    "moves": ["game", *_USUAL_MOVE_TYPES],
 }
 CHOICES = {"games": list(GAME_TYPES), "moves": ["game", "year", "result", "plies", *MOVE_TYPES]}
 _TAG_TYPES = {
@@ -54,10 +63,15 @@ _TAG_TYPES = {
 }
 
 
+# The types of the columns that a source with a game in each row has already. None for PGN.
+OwnColumns: TypeAlias = dict[str, Any] | None
+
+
 class Column(NamedTuple):
     name: str
     type: Any
     sources: list[tuple[str, str]]  # what `Rows` computes for it: a content, and its tag
+    is_kept: bool = False  # it is the source's own column, as it is
 
 
 def _with_openings(names: list[str]) -> list[str]:
@@ -68,22 +82,47 @@ def _with_openings(names: list[str]) -> list[str]:
     return [*names[:place], *OPENING_COLUMNS, *([] if place is None else names[place:])]
 
 
-def _column(name: str, table: str, has_openings: bool) -> Column:
-    if name in OPENING_COLUMNS:
-        if has_openings:
-            return Column(name, pa.string(), [(name, "")])
-        raise ValueError(
-            f"the column {name} needs a list of openings, from openings= or --openings; "
-            "a file's own tags are ECO and Opening"
-        )
-    if name in CHOICES[table]:
-        sources = [] if name == "error" else [(name, "Date" if name == "year" else "")]
-        return Column(name, (GAME_TYPES | MOVE_TYPES)[name], sources)
-    if not re.fullmatch(r"[A-Z][\w+#=:-]*", name, re.ASCII):
-        raise ValueError(
-            f"{table} has no column {name!r:.100}; choose from {', '.join(CHOICES[table])}, "
-            "or a tag, which starts with a capital, such as WhiteElo"
-        )
+def listed_names(columns: Iterable[str] | None) -> list[str] | None:
+    if columns is None:
+        return None
+    names = list(columns)
+    if isinstance(columns, str) or not all(isinstance(one, str) for one in names):
+        raise TypeError(f"columns must be a list of names, not {columns!r:.100}")
+    if not 0 < len(names) <= MAX_COLUMNS:
+        raise ValueError(f"a table has from 1 to {MAX_COLUMNS} columns, not {len(names)}")
+    return names
+
+
+def _common_type(types: list[Any]) -> Any:
+    try:
+        schemas = [pa.schema({"": kind}) for kind in dict.fromkeys(types)]
+        return pa.unify_schemas(schemas, promote_options="permissive").field(0).type
+    except (pa.ArrowTypeError, pa.ArrowInvalid):
+        return pa.string()
+
+
+def own_columns(inputs: Sequence[Input], names: list[str] | None) -> OwnColumns:
+    """Those that every table among the inputs has, also under the names that are asked for."""
+    if not (tables := tables_among(inputs)):
+        return None
+    every = [*tables[0].other_columns(), *(names or [])]
+    types = {name: [table.type_of(name) for table in tables] for name in every}
+    return {name: _common_type(kinds) for name, kinds in types.items() if None not in kinds}
+
+
+def _is_tag(name: str) -> bool:
+    return bool(re.fullmatch(r"[A-Z][\w+#=:-]*", name, re.ASCII))
+
+
+def _unknown(name: str, start: str, choices: Iterable[str], own: OwnColumns) -> ValueError:
+    others = "a tag, which starts with a capital, such as WhiteElo"
+    others = others if own is None else f"the source's own columns: {', '.join(own):.2000}"
+    return ValueError(
+        f"{start} column {name!r:.100}; choose from {', '.join(choices)}, or {others}"
+    )
+
+
+def _tag_column(name: str) -> Column:
     if name == "TimeControl":
         return Column(name, TIME_CONTROL, [(part, name) for part in PERIOD_PARTS.values()])
     if (scale := scale_of(name)) in _TAG_TYPES:
@@ -91,39 +130,77 @@ def _column(name: str, table: str, has_openings: bool) -> Column:
     return Column(name, pa.string(), [("text", name)])
 
 
+def _column(name: str, table: str, has_openings: bool, own: OwnColumns) -> Column:
+    if name in OPENING_COLUMNS and has_openings:
+        return Column(name, pa.string(), [(name, "")])
+    if name in CHOICES[table]:
+        tag = {"year": "Date", "spent": "TimeControl"}.get(name, "")
+        return Column(
+            name, (GAME_TYPES | MOVE_TYPES)[name], [] if name == "error" else [(name, tag)]
+        )
+    if own and name in own:
+        is_tag = scale_of(name) != "text" or (_is_tag(name) and own[name] == pa.string())
+        return _tag_column(name) if is_tag else Column(name, own[name], [], is_kept=True)
+    if name in OPENING_COLUMNS:
+        raise ValueError(
+            f"the column {name} needs a list of openings, from openings= or --openings; "
+            "a file's own tags are ECO and Opening"
+        )
+    if not _is_tag(name):
+        raise _unknown(name, f"{table} has no", CHOICES[table], own)
+    return _tag_column(name)
+
+
+def _usual_names(table: str, has_openings: bool, own: OwnColumns) -> list[str]:
+    """A source's own columns take the place of the usual tags. SQL ignores letter case."""
+    if own is None or table == "moves":
+        return DEFAULTS[table]
+    computed = ["result", "plies", "legal_plies", "moves", "final_fen", "error"]
+    kept = [name for name in own if name.lower() not in ["game", *computed]]
+    return ["game", *(n for n in kept if not (has_openings and n in OPENING_COLUMNS)), *computed]
+
+
 class Table:
     """``games`` or ``moves``, with the columns that were asked for."""
 
     def __init__(
-        self, name: str, columns: Iterable[str] | None, has_openings: bool = False
+        self, name: str, names: list[str] | None, has_openings: bool, own: OwnColumns
     ) -> None:
-        names = DEFAULTS[name] if columns is None else list(columns)
-        if isinstance(columns, str) or not all(isinstance(one, str) for one in names):
-            raise TypeError(f"columns must be a list of names, not {columns!r:.100}")
-        if not 0 < len(names) <= MAX_COLUMNS:
-            raise ValueError(f"a table has from 1 to {MAX_COLUMNS} columns, not {len(names)}")
+        names = _usual_names(name, has_openings, own) if names is None else names
         if twice := {one for one in names if names.count(one) > 1}:
             raise ValueError(f"the column {min(twice)} is asked for twice")
         names = _with_openings(names) if has_openings else names
-        self.name, self.columns = name, [_column(one, name, has_openings) for one in names]
+        self.name, self.columns = name, [_column(one, name, has_openings, own) for one in names]
         self.schema = pa.schema(
             {column.name: column.type for column in self.columns},
             {"chesscore.table": name, "chesscore.schema_version": str(SCHEMA_VERSION)},
         )
 
 
-def both_tables(columns: Iterable[str] | None, has_openings: bool) -> list[Table]:
+def _with_start(names: list[str]) -> list[str]:
+    """`moves` cannot be played again without the tags that say where they start."""
+    if "moves" not in names:
+        return names
+    kept = [name for name in names if name in START_TAGS or name.lower() not in ("fen", "variant")]
+    return kept + [tag for tag in START_TAGS if tag not in kept]
+
+
+def both_tables(
+    names: list[str] | None, has_openings: bool, own: OwnColumns, adds_start: bool
+) -> list[Table]:
     """Each name goes to its own table. Both keep the columns that join them."""
-    if columns is None or isinstance(columns, str):
-        return [Table("games", columns, has_openings), Table("moves", columns)]
-    names = [name for name in columns if name not in ("game", "ply")]
-    for name in names:
-        if name not in [*GAME_TYPES, *MOVE_TYPES, *OPENING_COLUMNS] and not name[:1].isupper():
-            raise ValueError(
-                f"there is no column {name!r:.100}; choose from "
-                f"{', '.join(GAME_TYPES | MOVE_TYPES)}, or a tag, which starts with a capital"
-            )
+    if names is None:
+        of_games, of_moves = _usual_names("games", has_openings, own), None
+    else:
+        names = [name for name in names if name not in ("game", "ply")]
+        for name in names:
+            if not (
+                name in [*GAME_TYPES, *MOVE_TYPES, *OPENING_COLUMNS, *(own or [])] or _is_tag(name)
+            ):
+                raise _unknown(name, "there is no", GAME_TYPES | MOVE_TYPES, own)
+        of_games = ["game", *(name for name in names if name not in MOVE_TYPES)]
+        of_moves = ["game", "ply", *(name for name in names if name in MOVE_TYPES)]
     return [
-        Table("games", ["game", *(name for name in names if name not in MOVE_TYPES)], has_openings),
-        Table("moves", ["game", "ply", *(name for name in names if name in MOVE_TYPES)]),
+        Table("games", _with_start(of_games) if adds_start else of_games, has_openings, own),
+        Table("moves", of_moves, False, own),
     ]

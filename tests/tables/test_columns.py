@@ -15,6 +15,7 @@ from xopen import xopen
 needs("pyarrow")
 
 from chesscore import Board, pgn, tables  # noqa: E402
+from chesscore.batch import Boards  # noqa: E402
 from chesscore.tables import _batches  # noqa: E402
 
 FILES = """
@@ -84,6 +85,47 @@ def move_rows(number, game):
             "key": Board(board.fen(), chess960=board.chess960).key,
             "material": material(board),
         }
+
+
+@pytest.mark.parametrize("name", ["cutechess-fischerrandom", "morphy-bom", "z0-null"])
+def test_the_columns_about_the_position_before_a_move(name):
+    path, columns = data_file(f"pgn/{name}.pgn"), ["fen_before", "key_before", "color", "action"]
+    found, boards = tables.moves(path, columns=columns).read_all(), Boards.from_pgn(path)
+    assert found["action"].to_pylist() == [None if n < 0 else n for n in boards.actions.tolist()]
+    expected = []
+    for game in itertools.islice(pgn.read_games(path), 10):
+        board = game.board()
+        for move in game.mainline_moves():
+            expected.append((board.fen(), board.key, chess.COLOR_NAMES[board.turn]))
+            board.push(move)
+    assert [tuple(row.values())[:3] for row in found[: len(expected)].to_pylist()] == expected
+
+
+@pytest.mark.parametrize(
+    ("control", "clocks", "spent"),
+    [
+        ("60+5", "63 64 60.1 69 65 -", "- - 7.9 0 0.1 -"),
+        ("60", "60 60 50 75 - 70 40", "- - 10 - - 5 -"),  # Black was given time
+        ("?", "60 60 50 50", "- - - -"),
+        ("60+5:x", "63 64 60 69", "- - - -"),
+        ("60+2d", "60 60 55 60", "- - 7 -"),
+        ("2/100:50+3", "90 90 130 80 123 70", "- - 10 - 10 13"),
+        ("2/100", "90 90 180 170 170 160 260", "- - 10 20 10 10 10"),
+        ("180+2", "90 180 85 175", "- - 5 7"),  # on Lichess, White went berserk
+        ("60+2", "60 60 55 61", "- - - 1"),  # White may have
+    ],
+)
+def test_the_time_that_a_move_took(control, clocks, spent):
+    moves = zip("e4 e5 d4 d5 c4 c5 b4".split(), clocks.split(), strict=False)
+    text = " ".join(move + f" {{[%clk 0:00:{clock}]}}" * (clock != "-") for move, clock in moves)
+    expected = [None if one == "-" else float(one) for one in spent.split()]
+    assert rows(tables.moves, f'[TimeControl "{control}"]\n\n{text} *', "spent") == expected
+
+
+def test_a_stated_time_counts_and_lichess_gives_a_mate_no_increment():
+    assert rows(tables.moves, "1. e4 {[%emt 0:00:03]} e5 {[%emt 1.5]} *", "spent") == [3, 1.5]
+    text = "f3 {[%clk 0:03:00]} e5 {[%clk 0:03:00]} g4 {[%clk 0:03:01]} Qh4# {[%clk 0:02:59]}"
+    assert rows(tables.moves, f'[TimeControl "180+2"]\n\n{text}', "spent") == [None, None, 1, 1]
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -141,9 +141,24 @@ def test_a_folder_of_schema_1_is_still_written_and_resumed(tmp_path, monkeypatch
     tables.write_parquet("games.pgn", tmp_path / "new")
     for name in "games", "moves":
         old, new = (pyarrow.parquet.read_table(f / name) for f in (sample, tmp_path / "new"))
+        assert new.column_names == old.column_names + ["FEN", "Variant"] * (name == "games")
+        new = new.select(old.column_names)
         assert old.schema == new.schema and new.schema.metadata[b"chesscore.schema_version"] == b"1"
         # The sample's errors count games from 1.
         assert str(old.to_pylist()).replace("game 2,", "game 1,") == str(new.to_pylist())
+
+
+def test_a_folder_begun_without_the_starts_is_finished_without_them(tmp_path, files, monkeypatch):
+    """As an earlier release left them. All the parts of a table must have the same columns."""
+    with monkeypatch.context() as earlier:
+        earlier.setattr("chesscore.tables._schema._with_start", list)
+        tables.write_parquet(files, tmp_path, columns=["moves"])
+    (tmp_path / "moves" / "part-00002-00000.parquet").unlink()
+    tables.write_parquet(files, tmp_path, columns=["moves"])
+    found = {tuple(pyarrow.parquet.read_schema(part).names) for part in tmp_path.glob("games/*")}
+    assert found == {("game", "moves")}
+    with pytest.raises(ValueError, match="would be replaced while it is read"):
+        tables.write_parquet(tmp_path, tmp_path, movetext="moves", overwrite=True)
 
 
 def test_piece_letters_are_part_of_the_job(tmp_path, chesscore_command):

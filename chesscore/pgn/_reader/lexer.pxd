@@ -15,6 +15,26 @@ cdef struct Text:
     const char* start
     const char* end
 
+# A cell of a table's row, which acts as a tag. The value starts at NULL if it is null.
+cdef struct Field:
+    Text name
+    Text value
+
+# One game: a part of a PGN file, or a table's row. A row's fields outrank the tags in its text.
+cdef struct Entry:
+    Text text
+    const Field* fields
+    Py_ssize_t field_count
+    bint is_row
+    bint is_refused  # as for an empty cell; its Block says why
+    bint is_strict
+
+# What the marks of a move say about it.
+cdef enum:
+    CLAIMS_CAPTURE = 1
+    CLAIMS_CHECK = 2
+    CLAIMS_MATE = 4
+
 cdef enum Kind:
     END
     BLANK_LINE
@@ -88,6 +108,7 @@ cdef Kind next_tag(Lexer* lexer) noexcept nogil
 cdef Result result_in(Text text) noexcept nogil
 cdef int spell(Text word, char* letters) noexcept nogil
 cdef MoveCode read_typed_move(const Position* position, Text word, bint chess960) noexcept nogil
+cdef int claims_of(const Lexer* lexer) noexcept nogil
 cdef Text trimmed(Text text) noexcept nogil
 cdef Py_ssize_t count_newlines(const char* start, const char* end) noexcept nogil
 cdef void reset_framer(Framer* framer) noexcept nogil
@@ -107,6 +128,11 @@ cdef inline bint equals(Text text, const char* word) noexcept nogil:
     return length_of(text) == <Py_ssize_t>strlen(word) and not memcmp(
         text.start, word, strlen(word)
     )
+
+
+cdef inline bint is_same_text(Text one, Text other) noexcept nogil:
+    cdef Py_ssize_t length = length_of(one)
+    return length == length_of(other) and not (length and memcmp(one.start, other.start, length))
 
 
 cdef inline bint is_named(Text name, const char* word) noexcept nogil:

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from chesscore._bits cimport move_code, origin_of, promotion_of, target_of
 from chesscore._board.board cimport Board, board_at, play
 from chesscore._values.move cimport spoken
-from chesscore.pgn._reader.lexer cimport BLACK_WINS, DRAW, WHITE_WINS, Result, Text
+from chesscore.pgn._reader.lexer cimport BLACK_WINS, DRAW, WHITE_WINS, Entry, Result
 from chesscore.pgn._reader.splitting cimport Block, Choice
 from chesscore.pgn._reader.start cimport Start, read_start
 from chesscore.pgn._reader.tag_values cimport KNOWN, RATING, Range, TagReader, read_value
@@ -25,7 +25,7 @@ cdef enum:
     PACKED_NULL_MOVE = 0x8000
 
 
-cdef bint read_mainline(Walker* walker, Text text, Mainline* game, MoveCode* moves) noexcept nogil:
+cdef bint read_mainline(Walker* walker, Entry text, Mainline* game, MoveCode* moves) noexcept nogil:
     """False if the game has a fault."""
     cdef Heading* heading = &walker.heading
     cdef Start start
@@ -63,7 +63,7 @@ cdef class Mainlines:
             for index in range(choice.count):
                 game = &self.games[self.game_count]
                 game.index, game.first_move = choice.indices[index], self.move_count
-                if read_mainline(&walker, choice.text(index), game, self.moves + self.move_count):
+                if read_mainline(&walker, choice.entry(index), game, self.moves + self.move_count):
                     self.game_count += 1
                     self.move_count += game.move_count
             release_walker(&walker)
@@ -102,7 +102,7 @@ cdef class Mainlines:
                 record = &self.games[game]
                 out[0], out[1] = record.move_count, record.result
                 out[2] = block.games_in_other_files + block.games_before + record.index
-                tags.read(block.game_text(record.index))
+                tags.read(block.entry(record.index))
                 for side in range(2):
                     out[3 + side] = 0
                     if read_value(RATING, tags.tags[side].value, &rating) == KNOWN:

@@ -24,6 +24,7 @@ from chesscore.pgn._reader.lexer cimport (
     RESULT,
     TAG,
     WORD,
+    Entry,
     Kind,
     Lexer,
     Result,
@@ -37,16 +38,25 @@ from chesscore.pgn._reader.lexer cimport (
     spell,
 )
 from chesscore.pgn._reader.splitting cimport Block
-from chesscore.pgn._reader.tag_values cimport needs_rewriting, result_text, rewrite_value
+from chesscore.pgn._reader.tag_values cimport (
+    field_value,
+    needs_rewriting,
+    result_text,
+    rewrite_value,
+)
 from chesscore.pgn._reader.walker cimport (
     AGAINST_BOARD,
     AGAINST_TAG,
     BAD_MOVE,
     BAD_NUMBER,
+    FALSE_CAPTURE,
+    FALSE_CHECK,
+    FALSE_MATE,
     LATE_START,
     MAX_NESTING,
     MOVES_AFTER_RESULT,
     NOTHING_TO_VARY,
+    PASSING,
     SECOND_RESULT,
     STRAY_BRACKET,
     STRAY_TAG,
@@ -91,6 +101,10 @@ cdef dict WORDING = {
     TOO_DEEP: f"variations are nested more than {MAX_NESTING} deep",
     UNCLOSED_COMMENT: "a comment is never closed",
     UNCLOSED_VARIATION: "a variation is never closed",
+    PASSING: "{} is a null move, which strict does not allow",
+    FALSE_CAPTURE: "{} is marked as a capture, but takes nothing",
+    FALSE_CHECK: "{} is marked as a check, but gives none",
+    FALSE_MATE: "{} is marked as mate, but does not give mate",
 }
 
 
@@ -175,6 +189,8 @@ def read_tags(Block block not None, Py_ssize_t index, report=None, wanted=None, 
     while True:
         kind = next_tag(&lexer)
         if kind == END:
+            if block.refusals is not None:
+                add_fields(block, index, report, wanted, tags)
             return tags
         if kind == TAG:
             name = tag_name(lexer.name)
@@ -185,6 +201,19 @@ def read_tags(Block block not None, Py_ssize_t index, report=None, wanted=None, 
                 f"{block.place(index, lexer.text.start)}: the tag {word_of(lexer.text)!r} "
                 'is not of the form [Name "value"]'
             ))
+
+
+cdef int add_fields(Block block, Py_ssize_t index, report, wanted, dict tags) except -1:
+    """For a table's row."""
+    cdef Entry row = block.entry(index)
+    cdef Py_ssize_t place
+    for place in range(row.field_count):
+        name = block.decode(index, row.fields[place].name)
+        if row.fields[place].value.start and (wanted is None or name in wanted):
+            tags[name] = block.decode(index, field_value(&row.fields[place]))
+    if row.is_refused and report is not None:
+        report(ValueError(f"{block.place(index, row.text.start)}: {block.refusals[index]}"))
+    return 0
 
 
 cdef inline str tag_name(Text text):
@@ -243,7 +272,7 @@ cdef class Movetext:
     ):
         block.check_index(index)
         self.block, self.index, self.visitor, self.node_type = block, index, visitor, node_type
-        read_heading(&self.walker, block.game_text(index))
+        read_heading(&self.walker, block.entry(index))
         begin_moves(&self.walker, position_of(board), board.is_chess960)
         if node_type is None:
             self.board, self.branches = board, []

@@ -1,9 +1,10 @@
-from chesscore.pgn._reader.lexer cimport Text
+from chesscore.pgn._reader.lexer cimport Entry, Text
 
 cdef struct Span:
     Py_ssize_t start
     Py_ssize_t end
     bint has_result
+    bint is_refused
 
 cdef class Block:
     cdef bytes data
@@ -19,8 +20,16 @@ cdef class Block:
     # The last place whose line was asked for. Counting from there keeps many errors cheap.
     cdef Py_ssize_t known_offset
     cdef Py_ssize_t known_line
+    cdef public bint is_strict
+    # These are for a table's rows.
+    cdef dict refusals  # why a row's moves are not read, by its index; None for PGN
+    cdef bytes fields  # `width` for each row
+    cdef Py_ssize_t width
+    cdef object owners  # of what the fields point to
+    cdef public dict kept_columns  # Arrow arrays by name, for a table that repeats them
 
     cdef Text game_text(self, Py_ssize_t index) noexcept nogil
+    cdef Entry entry(self, Py_ssize_t index) noexcept nogil
     cdef int check_index(self, Py_ssize_t index) except -1
     cdef Block twin(self)
     cdef str place(self, Py_ssize_t index, const char* at)
@@ -31,4 +40,4 @@ cdef class Choice:
     cdef Py_ssize_t* indices
     cdef Py_ssize_t count
 
-    cdef Text text(self, Py_ssize_t number) noexcept nogil
+    cdef Entry entry(self, Py_ssize_t number) noexcept nogil

@@ -1,11 +1,15 @@
 from collections.abc import Callable, Iterable
-from typing import Self, TextIO
+from typing import Any, Self, TextIO
 
 from typing_extensions import disjoint_base
+
+from chesscore._io.texts import Texts
 
 @disjoint_base
 class Block:
     games_in_other_files: int
+    is_strict: bool
+    kept_columns: dict[str, Any]
     def __len__(self) -> int: ...
     @property
     def source(self) -> str: ...
@@ -13,6 +17,8 @@ class Block:
     def games_before(self) -> int: ...
     @property
     def knows_place(self) -> bool: ...
+    @property
+    def holds_rows(self) -> bool: ...
     @property
     def as_written(self) -> Self | None: ...
     def text(self, index: int) -> str: ...
@@ -31,4 +37,12 @@ class Splitter:
     def feed(self, piece: bytes, is_last: bool = False) -> Block: ...
     def salvage(self) -> Block: ...
 
+def block_of_rows(
+    source: str,
+    rows_before: int,
+    cells: Texts,
+    tags: dict[str, Texts],
+    refusals: dict[int, str],
+    is_strict: bool,
+) -> Block: ...
 def next_game(handle: TextIO) -> Block | None: ...

@@ -14,6 +14,7 @@ from chesscore.pgn._reader.lexer cimport (
     MAX_GAME_BYTES,
     MAX_TOKEN_LENGTH,
     WORD,
+    Field,
     Framer,
     Kind,
     Lexer,
@@ -41,18 +42,24 @@ cdef enum:
 
 cdef str TOO_LONG = f"a game is longer than the limit of {MAX_GAME_BYTES >> 20} MB"
 
+include "rows.pxi"
+
 
 cdef class Block:
     """Some whole games, as UTF-8."""
 
     def __cinit__(self):
-        self.data, self.source, self.known_line = b"", "", 1
+        self.data, self.fields, self.source, self.known_line = b"", b"", "", 1
 
     def __dealloc__(self):
         PyMem_RawFree(self.spans)
 
     def __len__(self):
         return self.count
+
+    @property
+    def holds_rows(self):
+        return self.refusals is not None
 
     def text(self, Py_ssize_t index):
         """One game's text."""
@@ -74,7 +81,8 @@ cdef class Block:
     def numbered_as_rows(self):
         """Like `forgiving`, but its messages number games as a table's `game` column does."""
         cdef Block twin = self.twin()
-        twin.games_before += self.games_in_other_files - 1
+        if self.refusals is None:
+            twin.games_before += self.games_in_other_files - 1
         twin.replaces_bad_text = True
         return twin
 
@@ -109,6 +117,9 @@ cdef class Block:
         twin.data, twin.source, twin.games_before = self.data, self.source, self.games_before
         twin.known_offset, twin.known_line = self.known_offset, self.known_line
         twin.knows_place, twin.as_written = self.knows_place, self.as_written
+        twin.games_in_other_files, twin.is_strict = self.games_in_other_files, self.is_strict
+        twin.refusals, twin.owners = self.refusals, self.owners
+        twin.fields, twin.width = self.fields, self.width
         for index in range(self.count):
             if not add_span(twin, self.spans[index]):
                 raise MemoryError()
@@ -123,7 +134,17 @@ cdef class Block:
         cdef const char* data = bytes_of(<void*>self.data)
         return Text(data + self.spans[index].start, data + self.spans[index].end)
 
+    cdef Entry entry(self, Py_ssize_t index) noexcept nogil:
+        cdef Entry entry
+        entry.text, entry.field_count = self.game_text(index), self.width
+        entry.fields = <const Field*>bytes_of(<void*>self.fields) + index * self.width
+        entry.is_row, entry.is_strict = self.refusals is not None, self.is_strict
+        entry.is_refused = self.spans[index].is_refused
+        return entry
+
     cdef str place(self, Py_ssize_t index, const char* at):
+        if self.refusals is not None:
+            return place_of_row(self, index)
         cdef const char* data = self.data
         cdef const char* known = data + self.known_offset
         self.known_line += count_newlines(known, at) - count_newlines(at, known)
@@ -162,13 +183,13 @@ cdef class Choice:
     def __dealloc__(self):
         PyMem_RawFree(self.indices)
 
-    cdef Text text(self, Py_ssize_t number) noexcept nogil:
-        return self.block.game_text(self.indices[number])
+    cdef Entry entry(self, Py_ssize_t number) noexcept nogil:
+        return self.block.entry(self.indices[number])
 
 
 cdef inline Span span_of(const Framer* framer, Py_ssize_t offset) noexcept nogil:
     cdef bint has_result = framer.stage == FINISHED or framer.may_be_over
-    return Span(offset + framer.start, offset + framer.end, has_result)
+    return Span(offset + framer.start, offset + framer.end, has_result, False)
 
 
 cdef bint add_span(Block block, Span span) noexcept nogil:

@@ -1,5 +1,7 @@
+from libc.stdint cimport int64_t
+
 from chesscore._machine.growing cimport Growing
-from chesscore.pgn._reader.lexer cimport Lexer, Result, Text
+from chesscore.pgn._reader.lexer cimport Entry, Field, Lexer, Result, Text
 
 # How a tag's value is read. `scale_named` knows these by their names in lower case.
 cdef enum Scale:
@@ -23,6 +25,12 @@ cdef struct Range:
     double low
     double high
 
+cdef struct Period:
+    int64_t moves  # 0 for the rest of the game
+    double seconds
+    double increment
+    double delay
+
 cdef struct WantedTag:
     Text name
     bint in_any_case
@@ -37,10 +45,12 @@ cdef class TagReader:
     cdef WantedTag* utc_date
     cdef Growing rewritten
 
-    cdef int read(self, Text game) except -1 nogil
+    cdef int read(self, Entry game) except -1 nogil
 
 cdef Text result_text(Result result) noexcept nogil
+cdef Text field_value(const Field* field) noexcept nogil
 cdef bint needs_rewriting(const Lexer* lexer) noexcept nogil
 cdef Text rewrite_value(const Lexer* lexer, char* out) noexcept nogil
+cdef bint take_period(Text* text, Period* period) noexcept nogil
 cdef Scale scale_named(str name) except *
 cdef Reading read_value(Scale scale, Text text, Range* value) noexcept nogil

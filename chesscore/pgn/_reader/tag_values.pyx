@@ -19,7 +19,9 @@ from chesscore.pgn._reader.lexer cimport (
     TAG,
     Kind,
     begin_lexing,
+    equals,
     is_named,
+    is_same_text,
     length_of,
     next_tag,
     result_in,
@@ -35,12 +37,6 @@ USUAL_NAMES = {
 
 cdef list SCALES = "text number rating date eco time_of_day base increment period_moves".split()
 
-cdef struct Period:
-    int64_t moves  # 0 for the rest of the game
-    double seconds
-    double increment
-    double delay
-
 cdef const char* RESULTS[6]  # by Result
 RESULTS[:] = [b"*", b"*", b"1-0", b"0-1", b"1/2-1/2", b"0-0"]
 
@@ -48,6 +44,13 @@ RESULTS[:] = [b"*", b"*", b"1-0", b"0-1", b"1/2-1/2", b"0-0"]
 cdef Text result_text(Result result) noexcept nogil:
     cdef const char* start = RESULTS[<int>result]
     return Text(start, start + strlen(start))
+
+
+cdef Text field_value(const Field* field) noexcept nogil:
+    """For one that is not null. A result is spelt as PGN spells it."""
+    if equals(field.name, b"Result") and result_in(field.value):
+        return result_text(result_in(field.value))
+    return field.value
 
 
 cdef bint needs_rewriting(const Lexer* lexer) noexcept nogil:
@@ -257,17 +260,18 @@ cdef class TagReader:
         PyMem_RawFree(self.tags)
         release(&self.rewritten)
 
-    cdef int read(self, Text game) except -1 nogil:
+    cdef int read(self, Entry game) except -1 nogil:
         """The values last until the next call. Of two tags with one name, the second counts."""
-        cdef char* out = room_for(&self.rewritten, length_of(game))
-        cdef Py_ssize_t index
+        cdef char* out = room_for(&self.rewritten, length_of(game.text))
+        cdef Py_ssize_t index, place
+        cdef const Field* field
         cdef WantedTag* tag
         cdef Lexer lexer
         cdef Kind kind
         cdef Range days
         for index in range(self.count):
             self.tags[index].value = Text(NULL, NULL)
-        begin_lexing(&lexer, game)
+        begin_lexing(&lexer, game.text)
         kind = next_tag(&lexer) if self.count else END
         while kind != END:
             for index in range(self.count if kind == TAG else 0):
@@ -279,6 +283,14 @@ cdef class TagReader:
                         out += length_of(lexer.content)
                     break
             kind = next_tag(&lexer)
+        for place in range(game.field_count):
+            field = &game.fields[place]
+            for index in range(self.count):
+                tag = &self.tags[index]
+                if is_same_text(tag.name, field.name):
+                    tag.value = field_value(field) if field.value.start else tag.value
+                    tag.was_seen = True
+                    break
         if self.date and self.utc_date.value.start:
             if read_value(DATE, self.date.value, &days) == UNKNOWN:
                 self.date.value, self.date.was_seen = self.utc_date.value, True

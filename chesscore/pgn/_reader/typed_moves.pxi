@@ -142,6 +142,25 @@ cdef MoveCode read_typed_move(const Position* position, Text word, bint chess960
     return plain
 
 
+cdef int claims_of(const Lexer* lexer) noexcept nogil:
+    """For the WORD just read, with any marks that trail it. The + of +- or =+ is no check."""
+    cdef const char* at = lexer.text.start
+    cdef char previous = 0, character
+    cdef int claims = 0
+    while at < lexer.end:
+        character = take(&at, lexer.end)
+        if at > lexer.at and not (is_a(character, SPACE | MARK) or character in b"!?\2\3\4\5\6"):
+            break
+        if character in b"xX:":
+            claims |= CLAIMS_CAPTURE
+        elif character == c"#":
+            claims |= CLAIMS_MATE
+        elif character == c"+" and previous not in b"-=/" and peek(at, lexer.end) not in b"-=/":
+            claims |= CLAIMS_CHECK
+        previous = character
+    return claims
+
+
 def spellings(Board board not None, str word not None):
     """What `parse_san` should be given for a word: up to two texts, the one with a piece last."""
     cdef bytes data = word.encode(errors="replace")

@@ -1,6 +1,6 @@
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport MoveCode
-from chesscore.pgn._reader.lexer cimport UNDECIDED, Kind, Lexer, Result, Text
+from chesscore.pgn._reader.lexer cimport UNDECIDED, Entry, Kind, Lexer, Result, Text
 
 cdef enum:
     MAX_NESTING = 1000
@@ -20,6 +20,11 @@ cdef enum Fault:
     TOO_DEEP
     UNCLOSED_COMMENT
     UNCLOSED_VARIATION
+    # Only for a strict reader.
+    PASSING
+    FALSE_CAPTURE
+    FALSE_CHECK
+    FALSE_MATE
 
 cdef struct Variation:
     # Now, and before the last move, where a variation branches. They take turns, to save a copy.
@@ -34,7 +39,9 @@ cdef struct Heading:
     Text fen
     Result result
     bint has_tags
-    bint has_broken_tag
+    bint has_broken_tag  # or is a row that is refused
+    bint is_row
+    bint is_strict
 
 # Start it zeroed. It can walk many games, and `release_walker` frees its memory.
 cdef struct Walker:
@@ -53,19 +60,20 @@ cdef struct Walker:
     bint is_variant  # whose endings the walker cannot judge
     bint after_novelty
     bint after_result
+    bint is_wary  # whether a legal move may still be a fault
     int lower_case  # whether the game writes pieces that way; -1 until that matters
     Result result
     Fault fault
     Fault next_fault
     MoveCode move
 
-cdef void read_heading(Walker* walker, Text game) noexcept nogil
+cdef void read_heading(Walker* walker, Entry game) noexcept nogil
 cdef void begin_moves(Walker* walker, const Position* start, bint chess960) noexcept nogil
 cdef Kind next_step(Walker* walker) noexcept nogil
 cdef bint play_word(Walker* walker) noexcept nogil
 cdef Py_ssize_t walk_mainline(Walker* walker, MoveCode* moves) noexcept nogil
-cdef Py_ssize_t count_plies(Walker* walker, Text game) noexcept nogil
-cdef Result read_result(Walker* walker, Text game) noexcept nogil
+cdef Py_ssize_t count_plies(Walker* walker, Entry game) noexcept nogil
+cdef Result read_result(Walker* walker, Entry game) noexcept nogil
 cdef void release_walker(Walker* walker) noexcept nogil
 
 

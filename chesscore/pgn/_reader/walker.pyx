@@ -9,14 +9,17 @@ from cpython.mem cimport PyMem_RawFree, PyMem_RawRealloc
 from libc.string cimport memchr
 
 from chesscore._bitboard cimport castling_rooks, checkers_of, has_moves
-from chesscore._bits cimport NO_MOVE, PAWN, contains, origin_of, rarely
+from chesscore._bits cimport NO_MOVE, NULL_MOVE, PAWN, contains, origin_of, rarely
 from chesscore._notation.san cimport AMBIGUOUS_SAN, MALFORMED_SAN, is_san_fault, read_san
-from chesscore._position cimport make_move_or_pass
+from chesscore._position cimport is_capture, make_move_or_pass
 from chesscore.pgn._reader.lexer cimport (
     BLACK_WINS,
     BLANK_LINE,
     BRACE,
     BROKEN_TAG,
+    CLAIMS_CAPTURE,
+    CLAIMS_CHECK,
+    CLAIMS_MATE,
     CLOSE,
     COMMENT,
     DOUBLE_FORFEIT,
@@ -35,7 +38,10 @@ from chesscore.pgn._reader.lexer cimport (
     UNDECIDED,
     WHITE_WINS,
     WORD,
+    Field,
     begin_lexing,
+    claims_of,
+    equals,
     is_named,
     next_tag,
     next_token,
@@ -47,15 +53,29 @@ from chesscore.pgn._reader.lexer cimport (
 from chesscore.pgn._reader.start cimport Start, read_start
 
 
-cdef void read_heading(Walker* walker, Text game) noexcept nogil:
+cdef inline void note_field(Heading* heading, const Field* field) noexcept nogil:
+    if not field.value.start:
+        return
+    if equals(field.name, b"Result"):
+        heading.result = result_in(field.value)
+    elif equals(field.name, b"FEN"):
+        heading.fen, heading.has_tags = field.value, True
+    elif equals(field.name, b"Variant"):
+        heading.variant = field.value
+
+
+cdef void read_heading(Walker* walker, Entry game) noexcept nogil:
     """Leaves the lexer at the first thing that is not a tag."""
     cdef Lexer* lexer = &walker.lexer
     cdef Heading* heading = &walker.heading
-    cdef const char* movetext = game.start
+    cdef const char* movetext = game.text.start
     cdef bint has_comment = False
+    cdef Py_ssize_t index
     cdef Kind kind
-    heading[0] = Heading(Text(NULL, NULL), Text(NULL, NULL), NO_RESULT, False, False)
-    begin_lexing(lexer, game)
+    heading.variant = heading.fen = Text(NULL, NULL)
+    heading.result, heading.has_tags, heading.has_broken_tag = NO_RESULT, False, game.is_refused
+    heading.is_row, heading.is_strict = game.is_row, game.is_strict
+    begin_lexing(lexer, game.text)
     while True:
         kind = next_tag(lexer)
         if kind == END:
@@ -72,6 +92,8 @@ cdef void read_heading(Walker* walker, Text game) noexcept nogil:
             heading.fen = lexer.content
         elif is_named(lexer.name, b"Variant"):
             heading.variant = lexer.content
+    for index in range(game.field_count):
+        note_field(heading, &game.fields[index])
     walker.moves_begin, lexer.at = lexer.text.start, movetext
 
 
@@ -81,7 +103,7 @@ cdef void begin_moves(Walker* walker, const Position* start, bint chess960) noex
     walker.first_number, walker.last_number, walker.lower_case = start.fullmove_number, -1, -1
     walker.after_novelty = walker.after_result = walker.ignores_numbers = walker.is_variant = False
     walker.result, walker.fault, walker.next_fault = NO_RESULT, NO_FAULT, NO_FAULT
-    walker.lexer.gives_symbols = True
+    walker.lexer.gives_symbols, walker.is_wary = True, walker.heading.is_strict
 
 
 cdef void release_walker(Walker* walker) noexcept nogil:
@@ -154,6 +176,7 @@ cdef Kind note_result(Walker* walker) noexcept nogil:
     if walker.result > UNDECIDED and result > UNDECIDED and result != walker.result:
         return fail(walker, SECOND_RESULT, False)
     walker.result, walker.after_result = max(walker.result, result), True
+    walker.is_wary |= walker.heading.is_row  # in a file, more moves would start another game
     if result > UNDECIDED and result != result_of(walker):
         return fail(walker, AGAINST_TAG, False)
     return RESULT
@@ -303,13 +326,45 @@ cdef MoveCode reconsider(Walker* walker, MoveCode move) noexcept nogil:
     return move
 
 
+cdef Fault objection_to(const Walker* walker, MoveCode move) noexcept nogil:
+    """What a wary walker has against a word, besides that it may be no legal move."""
+    cdef Position after
+    if walker.after_result and not walker.depth and move != MALFORMED_SAN:
+        return MOVES_AFTER_RESULT
+    if is_san_fault(move) or not walker.heading.is_strict:
+        return NO_FAULT
+    if move == NULL_MOVE:
+        return PASSING
+    cdef int claims = claims_of(&walker.lexer)
+    if claims & CLAIMS_CAPTURE and not is_capture(position_now(walker), move):
+        return FALSE_CAPTURE
+    if not claims & (CLAIMS_CHECK | CLAIMS_MATE):
+        return NO_FAULT
+    make_move_or_pass(position_now(walker), &after, move)
+    if claims & CLAIMS_MATE and (has_moves(&after) or not checkers_of(&after, after.turn)):
+        return FALSE_MATE
+    return NO_FAULT if checkers_of(&after, after.turn) else FALSE_CHECK
+
+
+cdef bint objects(Walker* walker, MoveCode move) noexcept nogil:
+    cdef Fault fault = objection_to(walker, move)
+    if fault:
+        walker.move, walker.lexer.text.end = NO_MOVE, walker.lexer.at  # with its + or #
+        fail(walker, fault, True)
+    return fault != NO_FAULT
+
+
 cdef inline bint play(Walker* walker) noexcept nogil:
     cdef Variation* line = &walker.line
     cdef const Position* now = position_now(walker)
     cdef const char* word = walker.lexer.text.start
-    cdef MoveCode move = read_san(now, word, walker.lexer.text.end - word, walker.chess960)
-    if rarely(is_san_fault(move) | walker.after_novelty | (word[0] == c"b") & (word[1] > c"8")):
+    cdef Py_ssize_t length = walker.lexer.text.end - word
+    cdef MoveCode move = read_san(now, word, length, walker.chess960)
+    cdef bint may_be_bishop = (word[0] == c"b") & (word[length > 1] > c"8")
+    if rarely(is_san_fault(move) | walker.after_novelty | walker.is_wary | may_be_bishop):
         move = reconsider(walker, move)
+        if walker.is_wary and objects(walker, move):
+            return False
     walker.move, walker.last_number, walker.after_novelty = move, -1, False
     if rarely(is_san_fault(move)):
         fail(walker, BAD_MOVE, True)
@@ -340,7 +395,7 @@ cdef Py_ssize_t walk_mainline(Walker* walker, MoveCode* moves) noexcept nogil:
             return count if kind == END else -1
 
 
-cdef Py_ssize_t count_plies(Walker* walker, Text game) noexcept nogil:
+cdef Py_ssize_t count_plies(Walker* walker, Entry game) noexcept nogil:
     """The main line's length, or -1 for a variant or a fault. The result is read in any case."""
     cdef Py_ssize_t count = 0
     cdef Start start
@@ -356,7 +411,7 @@ cdef Py_ssize_t count_plies(Walker* walker, Text game) noexcept nogil:
     return count if is_sound and not (walker.fault or walker.heading.has_broken_tag) else -1
 
 
-cdef Result read_result(Walker* walker, Text game) noexcept nogil:
+cdef Result read_result(Walker* walker, Entry game) noexcept nogil:
     """NO_RESULT if the tag and the result after the moves differ. The moves are seldom read."""
     read_heading(walker, game)
     if walker.heading.result > UNDECIDED and result_in(last_word(walker)) == walker.heading.result:
