@@ -115,6 +115,10 @@ cdef class Encoder:
         self.format.planes_size = 64 * item_size * PLANE_COUNTS[<int>self.format.layout]
         self.format.mask_size = LEELA_INDEX_COUNT if self.format.layout == LEELA else ACTION_COUNT
 
+    def __reduce__(self):
+        layout = LAYOUTS[<int>self.format.layout]
+        return Encoder, (layout, self.format.relative, self.format.item_size)
+
     @property
     def shape(self):
         count = PLANE_COUNTS[<int>self.format.layout]

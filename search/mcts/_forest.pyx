@@ -95,6 +95,7 @@ cdef class Forest:
     cdef readonly bint claim_draw
     cdef Tree* trees
     cdef Growing leaves  # those that wait, in the order of their rows
+    cdef Growing owners  # the index of each one's tree, as an int64_t
 
     def __cinit__(self, Py_ssize_t count, bint claim_draw):
         self.trees = <Tree*>PyMem_RawCalloc(max(count, 1), sizeof(Tree))
@@ -107,6 +108,7 @@ cdef class Forest:
             free_tree(self.trees[index].root)
         PyMem_RawFree(self.trees)
         release(&self.leaves)
+        release(&self.owners)
 
     cdef int replant(self, Tree* tree, const BoardState* state, bint plays_on) except -1 nogil:
         cdef Node* kept = find_below(tree.root, state, KEPT_PLIES) if tree.root else NULL
@@ -202,10 +204,12 @@ cdef class Forest:
         cdef Node* root = self.root(index)
         cdef Node* leaf
         cdef int found = 0, endings = 0
+        cdef int64_t owner = index
         while found < most and endings < MOST_ENDINGS and (
             root.stage == FRESH or root.stage == EXPANDED and root.visits < self.trees[index].goal
         ):
             room_for(&self.leaves, sizeof(leaf))
+            room_for(&self.owners, sizeof(owner))
             leaf = descend(self.trees[index].lead, c_puct, self.claim_draw)
             self.trees[index].lead = root
             if leaf.stage == WAITING:
@@ -214,6 +218,7 @@ cdef class Forest:
                 leaf.stage, found = WAITING, found + 1
                 update_path(leaf, 0, 1, 0)
                 append(&self.leaves, &leaf, sizeof(leaf))
+                append(&self.owners, &owner, sizeof(owner))
             else:
                 update_path(leaf, 1, 0, leaf.value)
                 endings += 1
@@ -236,6 +241,10 @@ cdef class Forest:
 
     cdef inline Node* leaf(self, Py_ssize_t row) noexcept nogil:
         return (<Node**>self.leaves.data)[row]
+
+    def board_indices(self):
+        """As int64 bytes, the tree that each leaf belongs to."""
+        return bytearray(self.owners.data[:self.owners.size] if self.owners.size else b"")
 
     def encode(self, Encoder encoder not None, planes, masks):
         cdef Py_ssize_t count = self.leaf_count(), size = encoder.format.planes_size, row
@@ -274,7 +283,7 @@ cdef class Forest:
                         )
                 expand(leaf, legal, max(-1, min(1, worth[row])))
                 pause(row)
-        self.leaves.size = 0
+        self.leaves.size = self.owners.size = 0
 
     def abandon(self):
         """Forgets the leaves that still wait."""
@@ -283,7 +292,7 @@ cdef class Forest:
             if self.leaf(row).stage == WAITING:
                 self.leaf(row).stage = FRESH
                 update_path(self.leaf(row), 0, -1, 0)
-        self.leaves.size = 0
+        self.leaves.size = self.owners.size = 0
 
     def report(self, double temperature, chances, visits, values, actions):
         """Fills in zeroed arrays. `chances` has a random number from 0 to 1 for each tree."""

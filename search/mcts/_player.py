@@ -50,6 +50,16 @@ class Player:
         )
         self._tree = Tree()
 
+    def new_game(self) -> None:
+        """Forgets the tree."""
+        self._tree = Tree()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_tree"}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _tree=Tree())
+
     def choose(self, board: Board, turn: Turn | None = None) -> Move | None:
         """A legal move, or None if there is none."""
         limits = [n for n in (self._simulations, turn and turn.nodes) if n]

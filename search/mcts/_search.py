@@ -1,6 +1,7 @@
 """The public search: its options, and the rounds in which it calls the user's network."""
 
 import contextlib
+import inspect
 import math
 import operator
 import threading
@@ -16,7 +17,7 @@ from chesscore.batch import ACTIONS, Boards
 from chesscore.batch._door import encoder_for
 from chesscore.search.mcts._forest import Forest
 
-Evaluate: TypeAlias = Callable[[NDArray[Any], NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]]
+Evaluate: TypeAlias = Callable[..., tuple[ArrayLike, ArrayLike]]
 Seed: TypeAlias = int | np.random.Generator | None
 
 MAX_SIMULATIONS = 10**9
@@ -77,6 +78,13 @@ def _as_floats(name: str, given: Any, shapes: list[tuple[int, ...]]) -> NDArray[
     return floats
 
 
+def _asks_for_boards(evaluate: Evaluate) -> bool:
+    try:
+        return "board_indices" in inspect.signature(evaluate).parameters
+    except ValueError:  # some compiled functions have no signature
+        return False
+
+
 class Method:
     """How to search: all that stays the same from one move to the next."""
 
@@ -107,6 +115,7 @@ class Method:
         self._encoder, self._dtype = encoder_for(layout, dtype, relative)
         self._evaluate, self._c_puct, self._leaves = evaluate, c_puct, leaves
         self._noise, self._noise_alpha, self._temperature = noise, noise_alpha, temperature
+        self._tells_boards = _asks_for_boards(evaluate)
         self._rng = np.random.default_rng(seed)
 
     def _evaluate_leaves(self, forest: Forest, count: int) -> None:
@@ -114,7 +123,11 @@ class Method:
         planes = np.empty((count, *encoder.shape), self._dtype)
         masks = np.empty((count, encoder.actions), np.bool_)
         forest.encode(encoder, planes.data, masks.data)
-        answer = self._evaluate(planes, masks)
+        if self._tells_boards:
+            indices = np.frombuffer(forest.board_indices(), np.int64)
+            answer = self._evaluate(planes, masks, board_indices=indices)
+        else:
+            answer = self._evaluate(planes, masks)
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise TypeError(f"evaluate must return (logits, values), not {type(answer).__name__}")
         logits = _as_floats("logits", answer[0], [(count, encoder.actions)])
@@ -177,6 +190,7 @@ def search(
     `leaves` positions from each board. It returns logits of the masks' shape, and a value from -1
     to 1. All four are from the mover's side, as a :class:`Loader` gives them; without `relative`,
     the planes alone are from White's. Mates and draws are scored exactly, and never shown to it.
+    If it has a parameter called ``board_indices``, that gets the index of each position's board.
 
     `noise` is the share of each root's priors that is Dirichlet noise. With a `temperature`, the
     action is drawn in proportion to ``visits ** (1 / temperature)``; a mate that was found is

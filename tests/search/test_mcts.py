@@ -1,6 +1,7 @@
 """The tree search, against a plain version of it."""
 
 import math
+import pickle
 import random
 import zlib
 
@@ -175,3 +176,40 @@ def test_the_player_keeps_to_its_limits_and_wins_a_match(tmp_path):
     )
     standings = matches.play([f"{tmp_path / 'bot.py'}:player", "random"], 2, openings=start)
     assert standings.games[0].reason == "checkmate" and standings.score.wins >= 1
+
+
+@pytest.mark.parametrize("leaves", [1, 5])
+def test_an_evaluate_that_asks_is_told_each_positions_board(leaves):
+    """The boards differ in their pawns, which cannot move. The second one's game is over."""
+    fens = ["7k/8/8/p7/P7/8/8/7K w", "7k/5Q2/6K1/8/8/8/8/8 b"]
+    fens += [f"7k/8/8/{n}p{7 - n}/{n}P{7 - n}/8/8/7K w" for n in (1, 2)]
+    seen = set()
+
+    def evaluate(planes, masks, board_indices):
+        files = (planes[:, 0] + planes[:, 6]).sum(axis=1).argmax(axis=1)
+        seen.update(zip(board_indices.tolist(), files.tolist(), strict=True))
+        return level(planes, masks)
+
+    mcts.search(Boards.from_fens(fens), evaluate, 20, leaves=leaves)
+    assert seen == {(0, 0), (2, 1), (3, 2)}
+
+
+def test_an_evaluate_that_does_not_ask_keeps_its_other_parameters():
+    def evaluate(planes, masks, boards="mine", **rest):
+        assert (boards, rest) == ("mine", {})
+        return level(planes, masks)
+
+    assert mcts.search(Board(), evaluate, 5).visits.sum() == 5
+
+
+def test_a_player_forgets_its_tree_for_a_new_game_or_a_pickle():
+    def nodes(player):
+        turn = search.Turn(Board())
+        turn.report = lambda *_, nodes, **__: reported.append(nodes)
+        player.choose(Board(), turn)
+        return reported[-1]
+
+    reported, player = [], mcts.Player(level, 10, layout="alphazero")
+    assert [nodes(player), nodes(player), nodes(pickle.loads(pickle.dumps(player)))] == [10, 20, 10]
+    player.new_game()
+    assert nodes(player) == 10
