@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO
 
 from chesscore.batch._boards import Boards
+from chesscore.batch._from_pgn import Chunk, chunks_of
+from chesscore.batch._packed import ALL_LABELS, LABELS
 from chesscore.pgn._door import (
     Block,
     Counts,
@@ -22,6 +24,8 @@ POSITIONS_PER_FILE = 1 << 17
 
 def _variant_moves(block: Block, index: int) -> int | None:
     """The length of a sound game of another variant, which the native pass cannot read."""
+    if block.is_strict:  # the variant's own reader does not look at a move's signs
+        return None
     block = block.forgiving()
     if classify_variant(read_tags(block, index).get("Variant", "")):
         return None
@@ -51,12 +55,12 @@ def extract(
     counts: Counts,
     games: IO[bytes] | None,
     fens: IO[bytes] | None,
-    write_arrays: Callable[[int, Boards], None] | None,
+    write_arrays: Callable[[int, Chunk], None] | None,
 ) -> None:
     """`counts` is kept up to date, so that it says how far a failed run came."""
 
     def check(block: Block, chosen: Sequence[int]) -> tuple[Mainlines, Sequence[int]]:
-        return Mainlines(block, chosen), chosen
+        return Mainlines(block, chosen, with_annotations=bool(write_arrays)), chosen
 
     def checked() -> Iterator[Mainlines]:
         for mainlines, chosen in work_through(check, blocks, selection, threads):
@@ -68,8 +72,9 @@ def extract(
             if fens or write_arrays:
                 yield mainlines
 
-    for number, boards in enumerate(Boards._chunks(checked(), POSITIONS_PER_FILE)):
+    labels = ALL_LABELS.keys() if write_arrays else LABELS.keys()
+    for number, chunk in enumerate(chunks_of(checked(), POSITIONS_PER_FILE, labels)):
         if fens:
-            fens.writelines(f"{fen}\n".encode() for fen in boards.fens())
+            fens.writelines(f"{fen}\n".encode() for fen in Boards(chunk.store).fens())
         if write_arrays:
-            write_arrays(number, boards)
+            write_arrays(number, chunk)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import json
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +17,21 @@ from chesscore._jobs.fingerprint import build, digest
 from chesscore._jobs.folders import Folder, fingerprint_of, unfinished
 from chesscore.batch._actions import index_to_move
 from chesscore.batch._boards import Boards
-from chesscore.batch._packed import checked, labels_in, pack, unpack
+from chesscore.batch._from_pgn import Chunk
+from chesscore.batch._packed import ALL_LABELS, LABELS, checked, labels_in, pack, unpack
 
-VERSION = 2
+VERSION = 3
 _PATTERN = "positions-*.npz"
+_GAMES = {"history", "history_moves", "history_starts"}
 _MEN = [Piece(kind, color) for color in (True, False) for kind in PIECE_TYPES]
 
 
-def _write(folder: Path, mark: bytes, number: int, boards: Boards) -> None:
+def _write(folder: Path, mark: bytes, number: int, chunk: Chunk) -> None:
     """Unless it is there. The archive's comment says what it was made from."""
     path = folder / _PATTERN.replace("*", f"{number:06}")
     if path.exists():
         return
-    arrays = {"version": np.array(VERSION)} | pack(boards._store) | boards._labels()
+    arrays = {"version": np.array(VERSION)} | pack(chunk.store) | chunk.labels
     with creating(path, overwrite=False) as file, zipfile.ZipFile(file, "w") as archive:
         archive.comment = mark
         for name, array in arrays.items():
@@ -46,7 +48,7 @@ def _has_mark(path: Path, mark: bytes) -> bool:
 @contextlib.contextmanager
 def filling(
     path: Path, files: Sequence[str], settings: Mapping[str, Any], overwrite: bool
-) -> Iterator[Callable[[int, Boards], None]]:
+) -> Iterator[Callable[[int, Chunk], None]]:
     """Takes the numbered batches that `settings` make of `files`, and writes those not yet there.
 
     A finished folder holds nothing else, so that programs can load all that they find in it.
@@ -104,25 +106,31 @@ def _from_format_1(arrays: Mapping[str, Any]) -> Boards:
     return Boards.from_fens(fens)
 
 
-def load(path: StrPath) -> Boards:
-    """The positions in one file from ``chesscore pgn --arrays``, with their games and labels.
-
-    Raises ValueError, naming the file, if it is damaged or of a later format.
-    """
+def read_chunk(path: StrPath, labels: Collection[str], with_games: bool) -> Chunk:
+    """With those of the labels that the file has."""
+    unwanted = ALL_LABELS.keys() - {*labels, "actions"} | (set() if with_games else _GAMES)
     with open(path, "rb") as file:
         try:
             with np.load(file) as archive:
-                arrays = {name: archive[name] for name in archive.files}
+                arrays = {name: archive[name] for name in archive.files if name not in unwanted}
             version = arrays["version"].tolist()
         except Exception as error:  # NumPy's and zipfile's have many classes
             raise ValueError(f"{path} is not a whole file of chesscore's arrays: {error}") from None
     if version != 1:
         check_version(path, "file of arrays", version, VERSION)
     try:
-        boards = _from_format_1(arrays) if version == 1 else Boards(unpack(arrays))
-        vars(boards).update(labels_in(arrays, len(boards)))
+        store = _from_format_1(arrays)._store if version == 1 else unpack(arrays, with_games)
+        chunk = Chunk(store, labels_in(arrays, store.count, labels), [])
     except ValueError as error:
         raise ValueError(f"{path} is damaged: {error}") from None
     if version == 1:
         NOTES.warning("%s is of format 1, which has no history or ratings", path)
-    return boards
+    return chunk
+
+
+def load(path: StrPath) -> Boards:
+    """The positions in one file from ``chesscore pgn --arrays``, with their games and labels.
+
+    Raises ValueError, naming the file, if it is damaged or of a later format.
+    """
+    return Boards._of(read_chunk(path, LABELS, with_games=True))

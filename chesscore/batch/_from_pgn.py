@@ -1,14 +1,17 @@
 """The position before every move of some games, in chunks of one size."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from chesscore._machine.ranges import check_range
-from chesscore.batch._packed import LABELS, Arrays
+from chesscore.batch._packed import ALL_LABELS, LABELS, Arrays
 from chesscore.batch._store import Store
 from chesscore.pgn._door import Mainlines, reasons
+
+# These labels need Mainlines that were read with their annotations.
+FROM_COMMENTS = frozenset(["clocks", "evals", "mates"])
 
 
 class Chunk(NamedTuple):
@@ -22,19 +25,31 @@ class _Part(NamedTuple):
     labels: Arrays  # for each position; its action is left to the Store
 
 
-def _labelled(mainlines: Mainlines) -> _Part:
+def labels_of(mainlines: Mainlines, names: Collection[str]) -> Arrays:
+    """Those labels, with a row for each position. Actions are left out."""
     facts = np.frombuffer(mainlines.facts(), np.int64).reshape(-1, 5)
     columns = {"results": facts[:, 1], "games": facts[:, 2], "ratings": facts[:, 3:]}
+    if "digests" in names:
+        columns["digests"] = np.frombuffer(mainlines.digests(), np.uint32)
     labels: Arrays = {
-        n: c.astype(LABELS[n][0]).repeat(facts[:, 0], axis=0) for n, c in columns.items()
+        name: column.astype(ALL_LABELS[name][0]).repeat(facts[:, 0], axis=0)
+        for name, column in columns.items()
+        if name in names
     }
-    return _Part(mainlines, labels)
+    if not FROM_COMMENTS.isdisjoint(names):
+        said = np.frombuffer(mainlines.annotations(), np.float32).reshape(-1, 4)
+        labels |= {"clocks": said[:, :2], "evals": said[:, 2], "mates": said[:, 3]}
+    return {name: label for name, label in labels.items() if name in names}
 
 
-def chunk_of(parts: list[_Part], skip: int, count: int, errors: list[str]) -> Chunk:
+def chunk_of(
+    parts: list[_Part], skip: int, count: int, errors: list[str], names: Collection[str] = LABELS
+) -> Chunk:
     store, start = Store(count), 0
     labels: Arrays = {
-        name: np.empty((count, *shape), kind) for name, (kind, shape, _) in LABELS.items()
+        name: np.empty((count, *shape), kind)
+        for name, (kind, shape) in ALL_LABELS.items()
+        if name in names
     }
     for part in parts:
         stop = min(count, start + part.mainlines.move_count - skip)
@@ -46,7 +61,9 @@ def chunk_of(parts: list[_Part], skip: int, count: int, errors: list[str]) -> Ch
     return Chunk(store, labels, errors)
 
 
-def chunks_of(source: Iterable[Mainlines], size: int) -> Iterator[Chunk]:
+def chunks_of(
+    source: Iterable[Mainlines], size: int, names: Collection[str] = LABELS
+) -> Iterator[Chunk]:
     check_range("chunk_size", size)
     waiting: list[_Part] = []
     errors: list[str] = []
@@ -54,11 +71,11 @@ def chunks_of(source: Iterable[Mainlines], size: int) -> Iterator[Chunk]:
     for mainlines in source:
         errors += reasons(mainlines)
         if mainlines.move_count:
-            waiting.append(_labelled(mainlines))
+            waiting.append(_Part(mainlines, labels_of(mainlines, names)))
             available += mainlines.move_count
         while available >= size:
-            yield chunk_of(waiting, used, size, errors)
+            yield chunk_of(waiting, used, size, errors, names)
             available, errors = available - size, []
             waiting, used = waiting[-1:], waiting[-1].mainlines.move_count - available
     if available or errors:
-        yield chunk_of(waiting, used, available, errors)
+        yield chunk_of(waiting, used, available, errors, names)

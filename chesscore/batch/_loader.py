@@ -2,91 +2,59 @@
 
 import functools
 import operator
+import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
-from chesscore._io.files import NOTES, StrPath, as_paths
+from chesscore import IllegalMoveError
+from chesscore._io.files import NOTES
 from chesscore._machine.ranges import check_range
 from chesscore._machine.threads import check_thread_count
-from chesscore.batch._boards import Boards, concatenate, encoder_for
-from chesscore.batch._files import arrays_in, load
+from chesscore.batch._boards import encoder_for
+from chesscore.batch._fields import FIELDS, batch_of, check_fields, score, values_of
 from chesscore.batch._games import UNFINISHED
+from chesscore.batch._keeping import Keep, Keeper, Split
+from chesscore.batch._reading import File, Share, open_files, shared_out
+from chesscore.batch._records import RecordType, Rows, in_sizes, shuffled
+from chesscore.batch._samples import encode
 from chesscore.batch._slices import spread
-from chesscore.pgn._door import (
-    Block,
-    Filter,
-    Mainlines,
-    Selection,
-    read_blocks,
-    translator,
-    work_through,
-)
-
-
-class Batch(NamedTuple):
-    """What :class:`Loader` gives: each array has a row for each position."""
-
-    planes: NDArray[Any]
-    masks: NDArray[np.bool_]
-    actions: NDArray[np.int64]
-    results: NDArray[np.int8]
-
-
-def _files_in(paths: StrPath | Iterable[StrPath]) -> list[Path]:
-    files: list[Path] = []
-    for path in map(Path, as_paths(paths)):
-        found = arrays_in(path) if path.is_dir() else [path]
-        if not found:
-            raise ValueError(f"{path} holds no arrays from `chesscore pgn --arrays`")
-        found[0].stat()
-        files += found
-    return files
-
-
-def _in_sizes(chunks: Iterable[Boards], size: int) -> Iterator[Boards]:
-    """The same positions, `size` at a time, and then the rest."""
-    waiting, count = list[Boards](), 0
-    for chunk in chunks:
-        start = 0
-        while start < len(chunk):
-            stop = min(len(chunk), start + size - count)
-            waiting.append(chunk if stop - start == len(chunk) else chunk[start:stop])
-            count, start = count + stop - start, stop
-            if count == size:
-                yield waiting[0] if len(waiting) == 1 else concatenate(waiting)
-                waiting, count = [], 0
-    if waiting:
-        yield concatenate(waiting)
-
-
-def _swap(buffer: Boards, places: NDArray[np.int64], chunk: Boards) -> None:
-    spread(functools.partial(buffer._store.swap, chunk._store, places.data), len(chunk))
-    for name, label in buffer._labels().items():
-        label[places], vars(chunk)[name] = vars(chunk)[name], label[places]
+from chesscore.batch._torch import register_dataset, worker_of
+from chesscore.pgn._door import Filter, Format, GameSource
 
 
 class Loader:
-    """Streams shuffled batches from PGN files, or from files and folders of arrays.
+    """Streams shuffled batches from PGN files, tables of games, or files and folders of arrays.
 
     Each loop over it gives every position of every finished game once, in an order that `seed` and
     `epoch` decide, and adds one to `epoch`. Positions are shuffled through a buffer of
     `buffer_size`. Loaders with the same files and `shards` split the games between them, by
-    `shard`, which counts from 0.
+    `shard`, which counts from 0. It is also a dataset for PyTorch's
+    ``DataLoader(loader, batch_size=None)``, whose workers share out the games by themselves.
 
-    Planes, actions and results are all from the mover's side. Without `relative`, results are for
-    White, and so are the planes of the ``chesscore`` layout. `layout` and `dtype` are as in
-    :meth:`Boards.planes`. `where`, `encoding` and `pieces` are for PGN.
+    Each :class:`Batch` gains an array for each of the `fields`: ``rating``, ``opponent_rating``,
+    ``clock``, ``opponent_clock``, ``eval``, ``mate``, ``ply`` or ``game``. They describe the
+    position before the move, and are NaN where the game does not say. `keep` tests the same fields,
+    as in ``"clock>=30 and rating=1500..1599"``. `split` chooses a share of the games by their
+    moves, such as ``(0, 0.9)``; ``(0.9, 1)`` then has all the others.
+
+    Planes, actions, results and evaluations are all from the mover's side. Without `relative`,
+    results and evaluations are for White, and so are the planes of the ``chesscore`` layout.
+    `layout` and `dtype` are as in :meth:`Boards.planes`. `where`, `encoding`, `pieces`, `movetext`,
+    `fen` and `strict` are as in :meth:`Boards.from_pgn`.
     """
 
     def __init__(
         self,
-        files: StrPath | Iterable[StrPath],
+        files: GameSource,
         batch_size: int = 1024,
         *,
+        fields: Iterable[str] = (),
+        keep: Keep = None,
+        split: Split = None,
         layout: str = "chesscore",
         dtype: DTypeLike | None = None,
         relative: bool = True,
@@ -98,97 +66,85 @@ class Loader:
         encoding: str | None = None,
         threads: int = 1,
         pieces: str | None = None,
+        movetext: str | None = None,
+        fen: str | None = None,
+        strict: bool = False,
     ) -> None:
-        check_range("batch_size", batch_size)
-        check_range("buffer_size", buffer_size)
+        self._batch_size = check_range("batch_size", batch_size)
+        self._buffer_size = min(check_range("buffer_size", buffer_size), sys.maxsize)
         if not 0 <= operator.index(shard) < operator.index(shards):
             raise ValueError(f"shard must be from 0 to shards - 1, not {shard} of {shards}")
-        self._files, self._threads = _files_in(files), check_thread_count(threads)
-        self._array_files = [file for file in self._files if file.suffix.lower() == ".npz"]
-        if where and self._array_files:
-            raise ValueError(f"where is for PGN, and cannot choose among {self._array_files[0]}")
-        Selection(where)
-        translator(pieces)
-        encoder_for(layout, dtype, relative)
-        self._layout, self._dtype, self._relative = layout, dtype, relative
-        self._batch_size, self._buffer_size, self._seed = batch_size, buffer_size, seed
-        self._shard, self._shards, self._where, self._encoding = shard, shards, where, encoding
-        self._pieces = pieces
+        self._share, self._seed = Share(int(shard), int(shards)), seed
+        self._threads, self._process = check_thread_count(threads), os.getpid()
+        self._encoder, self._dtype = encoder_for(layout, dtype, relative)
+        self._fields, self._relative = check_fields(fields), relative
+        self._keeper = Keeper(keep, split, relative)
+        labels = {"results", *self._keeper.labels, *(FIELDS[name].label for name in self._fields)}
+        self._kind = RecordType(labels, with_history=layout != "chesscore")
+        format = Format(encoding, pieces, movetext, fen, strict)
+        self._files = open_files(files, format, where, self._kind.labels, threads)
         self.epoch = 0
 
-    def _from_arrays(self, file: Path) -> Iterator[Boards]:
-        """Whole files are shared out if there are enough of them, so that each is read once."""
-        if len(self._array_files) < self._shards:
-            boards = load(file)
-            numbers = np.arange(len(boards)) if boards.games is None else boards.games
-            yield boards[numbers % self._shards == self._shard]
-        elif self._array_files.index(file) % self._shards == self._shard:
-            yield load(file)
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` reads this, so a DataLoader finds its dataset whenever PyTorch came in."""
+        register_dataset(Loader)
+        return type(self)
 
-    def _from_pgn(self, file: Path, size: int) -> Iterator[Boards]:
-        def blocks() -> Iterator[Block]:
-            games = 0
-            for block in read_blocks(file, self._encoding, pieces=self._pieces):
-                games += len(block)
-                yield block
-            if not games:
-                raise ValueError(f"{file} holds no game")
-
-        def share(block: Block, chosen: Sequence[int]) -> Mainlines:
-            mine = (self._shard - block.games_before) % self._shards
-            return Mainlines(block, [index for index in chosen if index % self._shards == mine])
-
-        games = work_through(share, blocks(), Selection(self._where), self._threads)
-        for chunk in Boards._chunks(games, size):
-            for error in chunk.errors:
-                NOTES.warning("left out %s", error)
-            yield chunk
-
-    def _read(self, rng: np.random.Generator, size: int) -> Iterator[Boards]:
-        for file in map(self._files.__getitem__, rng.permutation(len(self._files))):
-            is_arrays, unlabelled = file.suffix.lower() == ".npz", 0
-            for boards in self._from_arrays(file) if is_arrays else self._from_pgn(file, size):
-                if boards.actions is None or boards.results is None:
-                    raise ValueError(f"{file} has no actions or no results")
-                boards.games = boards.ratings = None  # no batch shows them
-                if self._layout == "chesscore":
-                    boards._store.forget_games()
-                labelled = (boards.results != UNFINISHED) & (boards.actions >= 0)
-                unlabelled += len(boards) - int(labelled.sum())
-                yield boards if labelled.all() else boards[labelled]
+    def _kept(self, files: Iterable[tuple[File, Share]]) -> Iterator[Rows]:
+        unseen, offered, passed = self._keeper.fields.union(self._fields), 0, 0
+        for file, share in files:
+            unlabelled = 0
+            for rows, is_mine in file.read(self._kind, share):
+                records = self._kind.named(rows)
+                kept = is_mine & (records["results"] != UNFINISHED) & (records["actions"] >= 0)
+                labelled = int(np.count_nonzero(kept))
+                unlabelled += int(np.count_nonzero(is_mine)) - labelled
+                unseen = {
+                    name for name in unseen if np.isnan(values_of(name, records, False)).all()
+                }
+                self._keeper.narrow(kept, records)
+                count = int(np.count_nonzero(kept))
+                offered, passed = offered + labelled, passed + count
+                yield rows if count == len(rows) else rows.compress(kept, axis=0)
             if unlabelled:
                 message = "left out %s positions of %s: those of unfinished games, and null moves"
-                NOTES.warning(message, f"{unlabelled:,}", file)
+                NOTES.warning(message, f"{unlabelled:,}", file.name)
+        if offered and unseen:
+            NOTES.warning("no position has a value for %s", " or ".join(sorted(unseen)))
+        if offered and not passed:
+            NOTES.warning("keep= and split= left out all %s positions", f"{offered:,}")
 
-    def _shuffled(self, rng: np.random.Generator) -> Iterator[Boards]:
-        """Each newcomer takes the place of a position that is drawn from the buffer."""
-        size = min(self._batch_size, self._buffer_size)
-        chunks, filling = _in_sizes(self._read(rng, size), size), list[Boards]()
-        while len(filling) < self._buffer_size // size and (chunk := next(chunks, None)):
-            filling.append(chunk)
-        buffer = concatenate(filling)
-        filling.clear()
-        for chunk in chunks:
-            _swap(buffer, rng.choice(len(buffer), len(chunk), replace=False), chunk)
-            yield chunk
-        places = rng.permutation(len(buffer))
-        yield from (buffer[places[n : n + size]] for n in range(0, len(places), size))
+    def _batch(self, rows: Rows) -> Any:
+        count, records, encoder = len(rows), self._kind.named(rows), self._encoder
+        planes = np.empty((count, *encoder.shape), self._dtype)
+        masks, actions = np.empty((count, encoder.actions), np.bool_), np.empty(count, np.int64)
+        work = functools.partial(encode, encoder, rows.data, planes.data, masks.data, actions.data)
+        spread(work, count, self._threads)
+        if actions.min() < 0:
+            raise IllegalMoveError("a file of arrays has an action that is not legal")
+        results = score(records["results"], records["turns"], self._relative)
+        fields = [values_of(name, records, self._relative) for name in self._fields]
+        return batch_of(self._fields, planes, masks, actions, results, *fields)
 
-    def _batch(self, boards: Boards) -> Batch:
-        assert boards.actions is not None and boards.results is not None
-        actions, results, threads = boards.actions.astype(np.int64), boards.results, self._threads
-        if self._layout == "leela":
-            actions = boards.to_leela(actions)
-        if self._relative:
-            results = np.where(boards.turns(), results, -results)
-        planes = boards.planes(
-            layout=self._layout, dtype=self._dtype, relative=self._relative, threads=threads
-        )
-        return Batch(
-            planes, boards.legal_mask(layout=self._layout, threads=threads), actions, results
-        )
+    def _part_and_order(self) -> tuple[Sequence[Share], np.random.Generator]:
+        shares, seeds = [self._share], [self._seed, self.epoch, self._share.number]
+        # A loader that was made in the worker has been given its share by whoever made it.
+        if self._process != os.getpid() and (worker := worker_of(self)):
+            if worker.is_direct:
+                # A new worker's copy of `epoch` is always the same, but its seed is not.
+                shares, seeds = [*shares, Share(worker.number, worker.total)], [*seeds, worker.seed]
+            elif worker.total > 1 and self._share.total == 1 and not worker.number:
+                NOTES.warning(
+                    "a Loader inside another dataset gives every position in every worker; give "
+                    "the DataLoader the Loader itself or a subclass, or set shard= and shards="
+                )
+        return shares, np.random.default_rng(seeds)
 
-    def __iter__(self) -> Iterator[Batch]:
-        rng = np.random.default_rng([self._seed, self.epoch, self._shard])
+    def __iter__(self) -> Iterator[Any]:
+        shares, rng = self._part_and_order()
         self.epoch += 1
-        return map(self._batch, _in_sizes(self._shuffled(rng), self._batch_size))
+        files = shared_out(self._files, shares)
+        kept = self._kept(map(files.__getitem__, rng.permutation(len(files))))
+        mixed = shuffled(kept, self._kind.size, self._buffer_size, int(rng.integers(2**63)))
+        return map(self._batch, in_sizes(mixed, self._batch_size))

@@ -1,7 +1,7 @@
 """A batch as named arrays, which is what files and pickles hold. docs/arrays.md lists them."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +20,14 @@ LABELS: dict[str, tuple[type, tuple[int, ...], int]] = {
     "games": (np.int64, (), -1),
     "ratings": (np.int16, (2,), 0),
 }
+# What files of arrays hold besides, for the Loader: the type, and the shape of one.
+EXTRA_LABELS: dict[str, tuple[type, tuple[int, ...]]] = {
+    "clocks": (np.float32, (2,)),
+    "evals": (np.float32, ()),
+    "mates": (np.float32, ()),
+    "digests": (np.uint32, ()),
+}
+ALL_LABELS = {name: (kind, shape) for name, (kind, shape, _) in LABELS.items()} | EXTRA_LABELS
 _ROW_WORDS = 18
 # The words of a native row that follow its twelve bitboards.
 _FIELDS = {
@@ -63,14 +71,18 @@ def pack(store: Store) -> Arrays:
     }
 
 
-def unpack(arrays: Mapping[str, Any]) -> Store:
-    """Every move is played again. Raises ValueError if anything does not fit."""
+def unpack(arrays: Mapping[str, Any], with_games: bool = True) -> Store:
+    """Every move of the games is played again. Raises ValueError if anything does not fit."""
     bitboards = checked(arrays, "bitboards", np.uint64, (-1, 12))
     count = len(bitboards)
     rows = np.empty((count, _ROW_WORDS), np.int64)
     rows[:, :12] = bitboards.view(np.int64)
     for number, (name, kind) in enumerate(_FIELDS.items(), 12):
         rows[:, number] = checked(arrays, name, kind, (count,))
+    if not with_games:
+        store, pasts = Store(count), np.full(count, -1)
+        spread(functools.partial(store.unpack, rows.data, pasts.data, Store(0)), count)
+        return store
     pasts = checked(arrays, "history", np.int64, (count,))
     links = checked(arrays, "history_moves", np.int64, (-1, 2))
     firsts = checked(arrays, "history_starts", np.int64, (-1, _ROW_WORDS))
@@ -82,9 +94,9 @@ def unpack(arrays: Mapping[str, Any]) -> Store:
     return store
 
 
-def labels_in(arrays: Mapping[str, Any], count: int) -> Arrays:
+def labels_in(arrays: Mapping[str, Any], count: int, names: Container[str] = LABELS) -> Arrays:
     return {
         name: checked(arrays, name, kind, (count, *shape)).copy()
-        for name, (kind, shape, _) in LABELS.items()
-        if name in arrays
+        for name, (kind, shape) in ALL_LABELS.items()
+        if name in arrays and name in names
     }

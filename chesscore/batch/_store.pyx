@@ -157,24 +157,6 @@ cdef class Store:
                     prefetch(source.states[at[2 * index + 2 * AHEAD + 1]].past)
                 copy_into(&self.states[at[2 * index]], &source.states[at[2 * index + 1]])
 
-    def swap(self, Store other not None, places, Py_ssize_t start, Py_ssize_t stop):
-        """Each of the other's boards changes places with the one here that `places` names."""
-        cdef const int64_t* at = <int64_t*>bytes_at(places, 8, start, stop, other.count)
-        cdef Py_ssize_t index
-        cdef BoardState held
-        for index in range(start, stop):
-            self.check(at[index], at[index] + 1)
-        with nogil:
-            for index in range(start, stop):
-                if index + AHEAD < stop:
-                    fetch_state(&self.states[at[index + AHEAD]])
-                held = self.states[at[index]]
-                self.states[at[index]] = other.states[index]
-                other.states[index] = held
-
-    def forget_games(self):
-        forget_all(self.states, self.count)
-
     def board(self, Py_ssize_t index, bint with_moves):
         self.check(index, index + 1)
         cdef BoardState* state = &self.states[index]

@@ -5,6 +5,8 @@
 
 from chesscore._io.table_files import is_table
 from chesscore.pgn._counts import Counts
+from chesscore.pgn._filter_tests import Check, Steps, Test, compared
+from chesscore.pgn._filter_text import parse_filters
 from chesscore.pgn._filters import Chosen, Filter, Selection, note_missing_tags
 from chesscore.pgn._inputs import (
     GameSource,

@@ -6,9 +6,12 @@ one    = "not" one | "(" filter ")" | name sign value
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from chesscore.pgn._filter_tests import Check, Steps, Test, compared, joined
+
+# The steps for a name, a sign and a value, and whether that was quoted.
+Comparing = Callable[[str, str, str, bool], Steps]
 
 MAX_NESTING = 100
 CHOICES = (
@@ -36,8 +39,8 @@ _UNJOINED = re.compile(rf"(?<=[\s,;&|]){_NAME_AND_SIGN}|&&|\|\||\s(?:and|or|AND|
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self._text, self._at, self._groups = text, 0, 0
+    def __init__(self, text: str, compared: Comparing) -> None:
+        self._text, self._at, self._groups, self._compared = text, 0, 0, compared
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self._text, self._at):
@@ -85,8 +88,8 @@ class _Parser:
                 f"{sign:.9} is no sign; write {_SLIPS.get(sign, 'one such as = or >=')}"
             )
         if quoted := self._take(_QUOTED):
-            return compared(name, _SIGNS[sign], quoted[quoted.lastindex or 0], is_quoted=True)
-        return compared(name, _SIGNS[sign], self._bare_value())
+            return self._compared(name, _SIGNS[sign], quoted[quoted.lastindex or 0], True)
+        return self._compared(name, _SIGNS[sign], self._bare_value(), False)
 
     def _bare_value(self) -> str:
         """It ends before the next test, or at the bracket that closes a group."""
@@ -106,13 +109,15 @@ class _Parser:
         return value
 
 
-def _one_filter(text: str) -> Steps:
+def _one_filter(text: str, compared: Comparing, advice: str) -> Steps:
     try:
-        return _Parser(text).whole()
+        return _Parser(text, compared).whole()
     except ValueError as error:
-        raise ValueError(f"bad filter {text!r:.200}: {error}. For --where, {CHOICES}") from None
+        raise ValueError(f"bad filter {text!r:.200}: {error}. {advice}") from None
 
 
-def parse_filters(texts: Iterable[str]) -> Steps:
-    """The steps that say whether a game passes all the filters."""
-    return joined(map(_one_filter, texts), Check.BOTH)
+def parse_filters(
+    texts: Iterable[str], compared: Comparing = compared, advice: str = f"For --where, {CHOICES}"
+) -> Steps:
+    """The steps that say whether all the filters are passed: by default, by a game."""
+    return joined((_one_filter(text, compared, advice) for text in texts), Check.BOTH)

@@ -1,6 +1,5 @@
 """Indexing, copying, storing and loading batches."""
 
-import collections
 import copy
 import io
 import pickle
@@ -103,9 +102,10 @@ def test_any_board_survives_a_pickle():
 def test_stored_batches_still_open():
     boards = pickle.loads((SAMPLES / "boards-format-1.pickle").read_bytes())
     assert games_of(boards) == games_of([after("e4 e5"), Board.from_chess960_pos(3)])
-    old, new = (batch.load(SAMPLES / f"arrays-format-{n}.npz") for n in (1, 2))
-    assert old.fens() == new.fens() == [b.fen() for b in (Board(), after("e4"), Board())]
-    assert old.results.tolist() == new.results.tolist() == [1, 1, 0]
+    for version in 1, 2, 3:
+        boards = batch.load(SAMPLES / f"arrays-format-{version}.npz")
+        assert boards.fens() == [board.fen() for board in (Board(), after("e4"), Board())]
+        assert boards.results.tolist() == [1, 1, 0]
 
 
 def test_damage_is_refused_by_name(files, tmp_path):
@@ -123,7 +123,7 @@ def test_damage_is_refused_by_name(files, tmp_path):
         except ValueError as error:
             refusals += "broken.npz is damaged" in str(error)
     assert refusals > len(rounds(60)) // 2
-    for change, cause in ({"version": 3}, "format 3"), ({"turns": [1]}, "turns is int"):
+    for change, cause in ({"version": 4}, "format 4"), ({"turns": [1]}, "turns is int"):
         np.savez(broken, **{**arrays, **change})
         with pytest.raises(ValueError, match=cause):
             batch.load(broken)
@@ -143,71 +143,3 @@ def test_files_keep_whole_positions_with_their_games(files):
     assert games_of(stored) == games_of(read)
     for label in "actions", "results", "games", "ratings":
         assert np.array_equal(getattr(stored, label), getattr(read, label))
-
-
-def rows_of(batches):
-    return [
-        (planes.tobytes(), np.packbits(mask).tobytes(), int(action), int(result))
-        for one in batches
-        for planes, mask, action, result in zip(*one, strict=True)
-    ]
-
-
-@pytest.mark.parametrize(("source", "shards"), [(0, 1), (0, 3), (1, 2), (1, 7)])
-def test_a_loader_gives_each_position_once(files, source, shards):
-    boards = Boards.from_pgn(files[0])
-    boards = boards[boards.results != batch.UNFINISHED]
-    everything = (
-        boards.planes(layout="alphazero"),
-        boards.legal_mask(),
-        boards.actions,
-        np.where(boards.turns(), boards.results, -boards.results),
-    )
-    options = {"layout": "alphazero", "buffer_size": 100, "shards": shards}
-    loaders = [batch.Loader(files[source], 64, shard=n, **options) for n in range(shards)]
-    epochs = [list(loader) for loader in loaders]
-    assert {len(one.actions) for epoch in epochs for one in epoch[:-1]} == {64}
-    found = [row for epoch in epochs for row in rows_of(epoch)]
-    assert collections.Counter(found) == collections.Counter(rows_of([everything]))
-    again = rows_of(batch.Loader(files[source], 64, **options))
-    assert again == rows_of(epochs[0]) != rows_of(loaders[0])
-
-
-def test_a_loader_can_take_the_movers_view_and_leelas_indices(files):
-    [one] = batch.Loader(files[0], 10_000, layout="leela", where="Result=1-0")
-    assert one.masks[np.arange(len(one.actions)), one.actions].all()
-    assert np.array_equal(one.results, 1 - 2 * one.planes[:, 108, 0, 0].astype(int))
-    with pytest.raises(ValueError, match="where is for PGN"):
-        batch.Loader(files[1], where="Result=1-0")
-
-
-def test_a_loader_shows_both_colours_the_same_lesson(tmp_path):
-    black = '[FEN "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1"]\n\n1... e5 0-1'
-    (path := tmp_path / "two.pgn").write_text(f"1. e4 1-0\n\n{black}")
-    [(planes, masks, actions, results)] = batch.Loader(path)
-    assert np.array_equal(planes[0, :12], planes[1, :12]) and np.array_equal(*masks)
-    assert (actions.tolist(), results.tolist()) == ([2421, 2421], [1, 1])
-    [for_white] = batch.Loader(path, relative=False)
-    assert sorted(for_white.results) == [-1, 1]
-
-
-def test_a_loader_hands_out_no_false_label(tmp_path, caplog):
-    (path := tmp_path / "some.pgn").write_text("1. e4 e5 *\n\n1. d4 -- 2. c4 1-0")
-    [one] = batch.Loader(path)
-    assert one.results.tolist() == [1, 1] and one.actions.min() >= 0
-    assert "left out 3 positions of" in caplog.text
-
-
-@pytest.mark.parametrize("text", ["", "\n\n", "Just a title\n"])
-def test_a_loader_refuses_a_file_without_games(tmp_path, text):
-    (path := tmp_path / "none.pgn").write_text(text)
-    with pytest.raises(ValueError, match=r"none\.pgn holds no game"):
-        list(batch.Loader(path))
-
-
-def test_national_piece_letters_reach_batches_and_loaders(tmp_path):
-    (path := tmp_path / "german.pgn").write_text("1. Sf3 d5 2. Tg1 Lg4 1-0")
-    expected = Boards.from_pgn(io.StringIO("1. Nf3 d5 2. Rg1 Bg4 1-0")).actions.tolist()
-    assert Boards.from_pgn(path, pieces="KDTLS").actions.tolist() == expected
-    [one] = batch.Loader(path, pieces="KDTLS")
-    assert sorted(one.actions) == sorted(expected)

@@ -12,6 +12,12 @@ cdef struct Mainline:
     int8_t result  # for White: 1, 0 or -1; or UNFINISHED
     uint8_t chess960
 
+# What the comments so far say of a position. Whatever they do not say is NaN.
+cdef struct Annotation:
+    float clocks[2]  # White's seconds, and Black's
+    float centipawns  # for White
+    float mate  # in moves, for White
+
 cdef enum:
     UNFINISHED = -128
 
@@ -19,6 +25,7 @@ cdef enum:
 cdef class Mainlines:
     cdef Mainline* games
     cdef MoveCode* moves
+    cdef Annotation* annotated  # one before each move; NULL unless they were asked for
     cdef readonly Py_ssize_t game_count
     cdef readonly Py_ssize_t move_count
     cdef readonly list bad_games

@@ -1,11 +1,12 @@
 """The main lines of a Block's games as flat arrays, read without the GIL and without decoding."""
 
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
-from libc.stdint cimport INT16_MAX, int64_t, uint16_t
+from libc.stdint cimport INT16_MAX, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from chesscore._bits cimport move_code, origin_of, promotion_of, target_of
 from chesscore._board.board cimport Board, board_at, play
+from chesscore._machine.intrinsics cimport split_mix
 from chesscore._values.move cimport spoken
 from chesscore.pgn._reader.lexer cimport BLACK_WINS, DRAW, WHITE_WINS, Entry, Result
 from chesscore.pgn._reader.splitting cimport Block, Choice
@@ -21,11 +22,15 @@ from chesscore.pgn._reader.walker cimport (
     walk_mainline,
 )
 
+include "annotations.pxi"
+
 cdef enum:
     PACKED_NULL_MOVE = 0x8000
 
 
-cdef bint read_mainline(Walker* walker, Entry text, Mainline* game, MoveCode* moves) noexcept nogil:
+cdef bint read_mainline(
+    Walker* walker, Entry text, Mainline* game, MoveCode* moves, Annotation* annotated
+) noexcept nogil:
     """False if the game has a fault."""
     cdef Heading* heading = &walker.heading
     cdef Start start
@@ -34,7 +39,10 @@ cdef bint read_mainline(Walker* walker, Entry text, Mainline* game, MoveCode* mo
         return False
     game.start, game.chess960 = start.setup.position, start.chess960
     begin_moves(walker, &game.start, game.chess960)
-    game.move_count = walk_mainline(walker, moves)
+    if annotated:
+        game.move_count = walk_annotated(walker, moves, annotated)
+    else:
+        game.move_count = walk_mainline(walker, moves)
     cdef Result result = result_of(walker)
     game.result = (
         1 if result == WHITE_WINS else -1 if result == BLACK_WINS else 0 if result == DRAW
@@ -46,24 +54,35 @@ cdef bint read_mainline(Walker* walker, Entry text, Mainline* game, MoveCode* mo
 cdef class Mainlines:
     """Every move of each chosen game is checked. `bad_games` has the indices of those left out."""
 
-    def __cinit__(self, Block block not None, chosen=None):
+    def __cinit__(self, Block block not None, chosen=None, bint with_annotations=False):
         cdef Py_ssize_t index
         cdef Mainline* game
         cdef Walker walker
+        cdef Annotation* annotated
+        cdef TagReader tags = TagReader(["TimeControl"])
         indices = range(block.count) if chosen is None else sorted(set(chosen))
         cdef Choice choice = Choice(block, indices)
         self.block = block
         # Memory that is never written costs nothing, and no move is shorter than two bytes.
         self.games = <Mainline*>PyMem_RawMalloc((choice.count + 1) * sizeof(Mainline))
-        self.moves = <MoveCode*>PyMem_RawMalloc((len(block.data) // 2 + 1) * sizeof(MoveCode))
-        if not self.games or not self.moves:
+        cdef Py_ssize_t most_plies = len(block.data) // 2 + 1
+        self.moves = <MoveCode*>PyMem_RawMalloc(most_plies * sizeof(MoveCode))
+        if with_annotations:
+            self.annotated = <Annotation*>PyMem_RawMalloc(most_plies * sizeof(Annotation))
+        if not self.games or not self.moves or with_annotations and not self.annotated:
             raise MemoryError()
         memset(&walker, 0, sizeof(walker))
         with nogil:
             for index in range(choice.count):
                 game = &self.games[self.game_count]
                 game.index, game.first_move = choice.indices[index], self.move_count
-                if read_mainline(&walker, choice.entry(index), game, self.moves + self.move_count):
+                annotated = self.annotated + self.move_count if with_annotations else NULL
+                if read_mainline(
+                    &walker, choice.entry(index), game, self.moves + self.move_count, annotated
+                ):
+                    if annotated:
+                        tags.read(choice.entry(index))
+                        set_first_clocks(game, tags.tags[0].value, annotated)
                     self.game_count += 1
                     self.move_count += game.move_count
             release_walker(&walker)
@@ -75,6 +94,7 @@ cdef class Mainlines:
     def __dealloc__(self):
         PyMem_RawFree(self.games)
         PyMem_RawFree(self.moves)
+        PyMem_RawFree(self.annotated)
 
     def board(self, Py_ssize_t number):
         """The position at the end of a game that was kept, with its moves."""
@@ -109,6 +129,31 @@ cdef class Mainlines:
                         out[3 + side] = <int64_t>(rating.low + 0.5) * (rating.low <= INT16_MAX)
                 out += 5
         return facts
+
+    def annotations(self):
+        """As float32 bytes, the Annotation of the position before each move."""
+        if not self.annotated:
+            raise ValueError("the annotations were not read")
+        return bytearray((<char*>self.annotated)[:self.move_count * sizeof(Annotation)])
+
+    def digests(self):
+        """As uint32 bytes, a hash of each game's start and moves. Stored arrays hold it."""
+        cdef bytearray digests = bytearray(4 * self.game_count)
+        cdef uint32_t* out = <uint32_t*><char*>digests
+        cdef Py_ssize_t game, ply
+        cdef Mainline* record
+        cdef uint64_t digest
+        cdef MoveCode move
+        with nogil:
+            for game in range(self.game_count):
+                record = &self.games[game]
+                digest = record.start.key
+                for ply in range(record.first_move, record.first_move + record.move_count):
+                    move = self.moves[ply]
+                    digest ^= move_code(origin_of(move), target_of(move), promotion_of(move))
+                    digest = split_mix(&digest)
+                out[game] = digest >> 32
+        return digests
 
     def flatten(self):
         """As bytes: the packed moves (uint16), and the games' lengths (int64) and results."""

@@ -1,0 +1,33 @@
+from typing import Self, final
+
+from chesscore.batch._planes import Encoder
+from chesscore.batch._store import Store
+from chesscore.pgn._door import Mainlines
+
+SAMPLE_SIZE: int
+HISTORY_SIZE: int
+
+@final
+class Replay:
+    def __new__(cls, games: Mainlines, with_history: bool) -> Self: ...
+    def fill(self, view: memoryview) -> None: ...
+
+def copy_boards(boards: Store, start: int, with_history: bool, view: memoryview) -> None: ...
+
+@final
+class Buffer:
+    def __new__(cls, capacity: int, size: int, seed: int) -> Self: ...
+    @property
+    def count(self) -> int: ...
+    def exchange(self, view: memoryview) -> int: ...
+    def drain(self, view: memoryview) -> None: ...
+
+def encode(
+    encoder: Encoder,
+    view: memoryview,
+    planes: memoryview,
+    masks: memoryview,
+    actions: memoryview,
+    start: int,
+    stop: int,
+) -> None: ...
