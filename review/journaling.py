@@ -55,6 +55,7 @@ def journaling(
     overwrite: bool,
 ) -> Iterator[Searched]:
     """A temporary journal goes when the job ends. `overwrite` replaces one of another job."""
+    time, nodes = time and float(time), nodes and int(nodes)  # JSON takes no NumPy numbers
     job = {"kind": "annotate", "format": _FORMAT, "time": time, "nodes": nodes, "engine": engine}
     fingerprint = None if path is None else _fingerprint(engine)
     way = "pass overwrite=True or --force" if is_temporary else "name a new journal"

@@ -88,6 +88,25 @@ def test_accuracy_is_lichesss_formula():
         assert review.accuracy(BLACK) == pytest.approx(expected(leads, 1), abs=0.001)
 
 
+def test_a_game_as_lichess_judged_it():
+    """The evaluations and all the answers are those of lichess.org/xze7RH66."""
+    game = read("""e4 g6 d4 c5 c3 cxd4 cxd4 Bg7 Nc3 Nc6 Be3 d6 Nf3 Nf6 h3 O-O d5 Nb8 Nd4 Nbd7 Be2
+    Nc5 Qc2 e6 b4 Na6 Bxa6 bxa6 Nc6 Qd7 O-O Bb7 Qa4 Bxc6 dxc6 Qc7 Rac1 Rfc8 b5 d5 Bd4 Nxe4 Bxg7 Kxg7
+    Nxe4 dxe4 Qd4+ e5 Qxe4 axb5 Rc5 Qd6 Rfc1 f6 c7 a5 Qb7 Qa6 Qd5 b4 Qd7+ Kh6 R5c4 Qb6 Rh4+ Kg5 Qg4#
+    """)
+    words = """18 48 48 78 31 51 57 71 71 124 91 86 60 94 60 92 88 105 103 99 82 80 72 128 -17?
+    172?? 71?! 114 0? 0 0 0 -238?? 288?? 309 342 267?! 264 241 342?! 34?? 216?? 235 216 228 227 47??
+    43 0 4 11 12 16 349?? 322 374 327 540? 539 605 545 764?! 764 #2? #1 #1""".split()
+    values = [word.rstrip("?!") for word in words]
+    for node, value in zip(game.mainline(), values, strict=False):
+        node.set_eval(PovScore(Mate(int(value[1:])) if "#" in value else Cp(int(value)), WHITE))
+    review = search.annotate(game, reuse_evals=True)
+    assert [value + one.mark for value, one in zip(values, review.moves, strict=False)] == words
+    assert (round(review.accuracy(WHITE)), round(review.accuracy(BLACK))) == (82, 74)
+    phases = [phase for _, phase in with_phases(game.end().board())]
+    assert (phases.index("middlegame"), phases.index("endgame")) == (23, 46)
+
+
 def test_one_blunder_is_not_hidden_by_many_quiet_moves():
     review = shuffling([15] * 21 + [-900] * 20)
     assert review.accuracy(WHITE) < 70 and review.accuracy(BLACK) == pytest.approx(100)
