@@ -1,6 +1,7 @@
 """Boards: many positions, as arrays."""
 
 import functools
+import importlib.util
 import operator
 import sys
 import threading
@@ -12,6 +13,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from chesscore import Board, IllegalMoveError, Termination
 from chesscore._board.intake import snapshot
+from chesscore._io.columns import as_column, as_text, cuts, is_arrow
+from chesscore._io.texts import Texts
+from chesscore._machine.threads import spreading
 from chesscore._values.pickling import restore
 from chesscore.batch._from_pgn import Chunk, chunk_of, chunks_of
 from chesscore.batch._packed import LABELS, Arrays, labels_in, pack, unknown_label, unpack
@@ -48,6 +52,17 @@ def encoder_for(layout: str, dtype: DTypeLike | None, relative: bool) -> tuple[E
     return Encoder(layout, relative, kind.itemsize), kind
 
 
+def _store_of_column(column: Any, chess960: bool, threads: int) -> Store:
+    store = Store(len(column))
+
+    def fill(rows: slice) -> None:
+        store.set_fen_cells(Texts(as_text(column[rows])), chess960, rows.start)
+
+    with spreading(threads) as in_order:
+        list(in_order(fill, zip(cuts([column]))))
+    return store
+
+
 class Boards:
     """A batch of positions. Make one with `from_fens`, `from_boards`, `from_pgn` or `start`.
 
@@ -73,9 +88,14 @@ class Boards:
 
     @classmethod
     def from_fens(cls, fens: Iterable[str], *, chess960: bool = False, threads: int = 1) -> Self:
-        """Raises ValueError, naming its index, for a malformed FEN."""
+        """From a list, an array, or a column of pandas, Polars, DuckDB or Arrow.
+
+        Raises ValueError, naming its row, for a FEN that is malformed or missing.
+        """
         if isinstance(fens, str):
             raise TypeError("expected several FENs, not one str")
+        if is_arrow(fens) and importlib.util.find_spec("pyarrow"):  # a series needs no extra
+            return cls(_store_of_column(as_column(fens), chess960, threads))
         texts = tuple(fens)
         store = Store(len(texts))
         spread(functools.partial(store.set_fens, texts, chess960), len(texts), threads)

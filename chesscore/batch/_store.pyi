@@ -3,6 +3,7 @@ from typing import Self, final
 from typing_extensions import disjoint_base
 
 from chesscore import Board
+from chesscore._io.texts import Texts
 from chesscore.batch._planes import Encoder
 from chesscore.pgn._reader.mainlines import Mainlines
 from chesscore.syzygy._probing import Tables
@@ -16,6 +17,7 @@ class Store:
     @property
     def count(self) -> int: ...
     def set_fens(self, fens: tuple[str, ...], chess960: bool, start: int, stop: int) -> None: ...
+    def set_fen_cells(self, fens: Texts, chess960: bool, start: int) -> None: ...
     def set_board(self, board: Board, index: int) -> None: ...
     def set_games(
         self, games: Mainlines, first_ply: int, start: int, stop: int, actions: memoryview

@@ -13,6 +13,7 @@ from chesscore._bits cimport NO_MOVE, Bitboard, MoveCode
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board, board_at, play
 from chesscore._board.history cimport Undo, restore
+from chesscore._io.texts cimport Cell, Texts
 from chesscore._machine.buffers cimport address_of
 from chesscore._machine.growing cimport Growing, append, release
 from chesscore._machine.intrinsics cimport prefetch, scaled, split_mix
@@ -90,13 +91,25 @@ cdef class Store:
                     begin_at(&self.states[start + index], &setup.position, chess960)
                     index += 1
             start += index
-            if index < length:  # let the forgiving reader try, and word the error
-                try:
-                    parse_fen(fens[start], chess960, &setup)
-                except ValueError as error:
-                    raise ValueError(f"fens[{start}]: {error}") from None
-                begin_at(&self.states[start], &setup.position, chess960)
+            if index < length:
+                set_doubtful_fen(self.states, start, fens[start], chess960)
                 start += 1
+
+    def set_fen_cells(self, Texts fens not None, bint chess960, Py_ssize_t start):
+        cdef Setup setup
+        cdef Py_ssize_t row, length
+        cdef Cell cell
+        self.check(start, start + fens.count)
+        with nogil:
+            for row in range(fens.count):
+                cell = fens.cell(row)
+                length = cell.end - cell.start
+                if length and not read_fen(cell.start, length, chess960, &setup):
+                    begin_at(&self.states[start + row], &setup.position, chess960)
+                    continue
+                with gil:
+                    fen = cell.start[:length].decode(errors="replace") if cell.start else None
+                    set_doubtful_fen(self.states, start + row, fen, chess960)
 
     def set_board(self, Board board not None, Py_ssize_t index):
         """With its moves since it was last edited."""
@@ -361,7 +374,20 @@ cdef inline void arrive_at(BoardState* state, const Position* position) noexcept
     state.position = position[0]
 
 
+cdef int set_doubtful_fen(BoardState* states, Py_ssize_t row, fen, bint chess960) except -1:
+    """Lets the forgiving reader try, and word the error."""
+    cdef Setup setup
+    if fen is None or isinstance(fen, float) and fen != fen:
+        raise ValueError(f"fens[{row}]: the FEN is missing")
+    try:
+        parse_fen(fen, chess960, &setup)
+    except (ValueError, TypeError) as error:
+        raise type(error)(f"fens[{row}]: {error}") from None
+    begin_at(&states[row], &setup.position, chess960)
+    return 0
+
+
 cdef inline Text fen_text(object fen) except *:
     cdef Py_ssize_t length
-    cdef const char* start = ascii_of(fen, &length)
+    cdef const char* start = ascii_of(fen if isinstance(fen, str) else "", &length)
     return Text(start, start + length)

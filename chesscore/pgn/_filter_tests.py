@@ -63,6 +63,7 @@ class Test(NamedTuple):
     squares: int = BB_ALL  # those of the board that must match
     fields: int = 1  # how many of its FEN's must
     note: str = ""  # what to say if no game passes any test that has this note
+    column: str = ""  # eco or opening, if spelt so: a list of openings then outranks the tag
 
 
 _OF_TEXT = (Check.EQUALS, Check.ONE_OF, Check.CONTAINS)
@@ -101,6 +102,11 @@ def _noted(steps: Steps, name: str, sign: str, text: str) -> Steps:
             "= needs the whole of it, and ~ finds a part"
         )
     return [test._replace(note=note) if test.check in _OF_TEXT else test for test in steps]
+
+
+def _marked(steps: Steps, name: str) -> Steps:
+    is_named = name in ("eco", "opening")
+    return [test._replace(column=name) if is_named and test.tag else test for test in steps]
 
 
 def _refuse_month(name: str, text: str) -> None:
@@ -256,7 +262,7 @@ def compared(name: str, sign: str, text: str, is_quoted: bool = False) -> Steps:
         return [_BOARD_TESTS[name](text)]
     _refuse_month(name, text)
     tests = ([_compare(one, sign, text, is_quoted)] for one in _subjects(name))
-    return _noted(joined(tests, Check.EITHER), name, sign, text)
+    return _noted(_marked(joined(tests, Check.EITHER), name), name, sign, text)
 
 
 def _one_of(test: Test, values: Collection[object]) -> Steps:
@@ -297,6 +303,7 @@ def from_mapping(where: Mapping[str, Wanted]) -> Steps:
             steps = joined([_one_of(one, values) for one in _subjects(str(name))], Check.EITHER)
         except ValueError as error:
             raise ValueError(f"bad filter where[{name!r}]: {error}") from None
+        steps = _marked(steps, name)
         steps = _noted(steps, name, "=", " or ".join(map(str, itertools.islice(values, 9))))
         match wanted:
             case tuple((int(low), int(high))) if low + 1 < high:  # no game passes an EITHER itself

@@ -9,6 +9,7 @@ from chesscore._machine.threads import Spread
 from chesscore.pgn._filter_tests import Check, Wanted, advice_on, from_mapping
 from chesscore.pgn._filter_text import parse_filters
 from chesscore.pgn._headers import Headers, trusted_headers
+from chesscore.pgn._opening_index import OpeningIndex
 from chesscore.pgn._reader.parser import read_tags
 from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._sieve import IDENTIFYING_TAGS, SeenGames, Sieve, fingerprints
@@ -27,7 +28,9 @@ def note_missing_tags(tags: Iterable[str]) -> None:
 class Selection:
     """A filter at work on some Blocks. `duplicates` counts the games that `unique` left out."""
 
-    def __init__(self, where: Filter = None, unique: bool = False) -> None:
+    def __init__(
+        self, where: Filter = None, unique: bool = False, openings: OpeningIndex | None = None
+    ) -> None:
         self._function, steps = None, []
         where = [where] if isinstance(where, str) else where
         if isinstance(where, Mapping):
@@ -38,7 +41,8 @@ class Selection:
             steps = parse_filters(where)
         else:
             raise TypeError(f"where must be text, a dict of tags or a function, not {where!r}")
-        self._sieve = Sieve(steps) if steps else None
+        steps = steps if openings else [test._replace(column="") for test in steps]
+        self._sieve = Sieve(steps, openings) if steps else None
         self._steps = steps
         self._unseen = self.tags_tested()
         self._seen_games = SeenGames() if unique else None
@@ -46,12 +50,13 @@ class Selection:
 
     def tags_read(self) -> set[str] | None:
         """Those that a table's rows should bring, or None for all."""
-        tags = {test.tag for test in self._steps if test.tag}
+        tags = {test.tag for test in self._steps if test.tag and not test.column}
         return None if self._function else tags.union(IDENTIFYING_TAGS if self._seen_games else [])
 
     def tags_tested(self) -> set[str]:
         """Those without which the filter makes no sense."""
-        return {test.tag for test in self._steps if test.tag and test.check != Check.USUAL_CHESS}
+        tests = (test for test in self._steps if test.tag and not test.column)
+        return {test.tag for test in tests if test.check != Check.USUAL_CHESS}
 
     def _by_function(self, block: Block) -> Chosen:
         """On the caller's thread."""

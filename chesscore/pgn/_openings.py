@@ -199,8 +199,8 @@ def as_openings(given: OpeningList | None) -> Openings | None:
     return given if given is None or isinstance(given, Openings) else Openings.load(given)
 
 
-def index_of(openings: Openings) -> OpeningIndex:
-    return OpeningIndex(openings._by_key, openings._fewest_men)
+def index_of(openings: Openings | None) -> OpeningIndex | None:
+    return None if openings is None else OpeningIndex(openings._by_key, openings._fewest_men)
 
 
 def contents_of(openings: Openings) -> bytes:

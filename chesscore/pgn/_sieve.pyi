@@ -2,13 +2,14 @@ from collections.abc import Sequence
 from typing import Self, final
 
 from chesscore.pgn._filter_tests import Test
+from chesscore.pgn._opening_index import OpeningIndex
 from chesscore.pgn._reader.splitting import Block
 
 IDENTIFYING_TAGS: list[str]
 
 @final
 class Sieve:
-    def __new__(cls, tests: Sequence[Test]) -> Self: ...
+    def __new__(cls, tests: Sequence[Test], openings: OpeningIndex | None = None) -> Self: ...
     @property
     def tags(self) -> list[str]: ...
     @property

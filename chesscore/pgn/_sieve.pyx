@@ -9,6 +9,7 @@ from chesscore._bitboard cimport Position, occupancy, pieces_of
 from chesscore._bits cimport KING, PAWN, Bitboard, popcount
 from chesscore._board.baseboard cimport position_of
 from chesscore._board.board cimport Board
+from chesscore.pgn._opening_index cimport Named, NameTable, OpeningIndex, name_of
 from chesscore.pgn._reader.lexer cimport (
     END,
     OPEN,
@@ -74,6 +75,11 @@ cdef enum Check:
     PATTERN  # this and the next look at the board
     MATERIAL
 
+cdef enum Naming:  # where the text that is tested comes from
+    BY_TAG
+    BY_CODE
+    BY_NAME
+
 cdef struct Test:
     Check check
     int tag
@@ -84,6 +90,7 @@ cdef struct Test:
     Bitboard squares
     int fields
     int men
+    Naming naming
 
 
 cdef bint contains_text(Text text, Text part) noexcept nogil:
@@ -136,6 +143,27 @@ cdef inline bint board_passes(const Test* test, const Position* position) noexce
     )
 
 
+cdef Named opening_of(Walker* walker, Entry game, const NameTable* names) noexcept nogil:
+    """As in a table, a game with a fault has none. Its texts then start at NULL."""
+    cdef Named none = Named(Text(NULL, NULL), Text(NULL, NULL))
+    cdef const Named* last = NULL
+    cdef const Named* here
+    cdef Start start
+    cdef Kind kind = WORD
+    read_heading(walker, game)
+    if not read_start(walker.heading.variant, walker.heading.fen, &start):
+        return none
+    begin_moves(walker, &start.setup.position, start.chess960)
+    while kind != END:
+        if kind == WORD and not walker.depth:
+            here = name_of(names, position_now(walker))
+            last = here if here else last
+        kind = next_step(walker)
+        if kind == WORD:
+            play_word(walker)
+    return last[0] if last and not (walker.fault or walker.heading.has_broken_tag) else none
+
+
 @cython.final
 cdef class Sieve:
     """Any number of threads can use one.
@@ -148,13 +176,14 @@ cdef class Sieve:
     cdef readonly dict doubts
     cdef readonly bytearray matches
     cdef tuple steps  # the tests as they were given, which own the texts
+    cdef OpeningIndex openings  # None unless a test needs it
     cdef Test* tests
     cdef int count
     cdef int board_tests[MAX_STEPS]
     cdef int board_test_count
     cdef int fewest_men  # with fewer on the board, no test of it can pass any more
 
-    def __cinit__(self, tests):
+    def __cinit__(self, tests, OpeningIndex openings=None):
         cdef Test* native
         cdef int answers = 0
         self.steps, self.doubts, self.fewest_men = tuple(tests), {}, 64
@@ -176,6 +205,9 @@ cdef class Sieve:
                 self.board_test_count += 1
             elif NOT < native.check < RESULT:
                 native.tag = self.tags.index(test.tag)
+                if test.column and openings is not None:
+                    native.naming = BY_CODE if test.column == "eco" else BY_NAME
+                    self.openings = openings
             answers += (native.check > NOT) - (native.check < NOT)
             self.count += 1
             if answers < 1:
@@ -303,12 +335,17 @@ cdef class Sieve:
         cdef uint8_t passed[MAX_STEPS]
         cdef const Test* test
         cdef Text value
+        cdef Named opening = Named(Text(NULL, NULL), Text(NULL, NULL))
         cdef int step
         reader.read(block.entry(index))
+        if self.openings is not None:
+            opening = opening_of(walker, block.entry(index), &self.openings.table)
         for step in range(self.count):
             test, passed[step] = &self.tests[step], MAYBE
             if NOT < test.check < RESULT:
                 value = reader.tags[test.tag].value
+                if test.naming != BY_TAG:
+                    value = opening.eco if test.naming == BY_CODE else opening.name
                 passed[step] = YES * self.tag_passes(block, index, step, value)
                 matches[step] |= passed[step]
         if self.verdict(passed) == MAYBE:

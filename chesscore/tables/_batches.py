@@ -11,12 +11,12 @@ from chesscore.pgn._door import (
     Block,
     Counts,
     Input,
-    Openings,
+    OpeningIndex,
     build_game,
     errors_of,
-    index_of,
     tables_among,
 )
+from chesscore.tables._position_rows import PositionRows
 from chesscore.tables._rows import Rows
 from chesscore.tables._schema import MOVE_TYPES, START_TAGS, Column, Table, pa
 
@@ -30,7 +30,7 @@ class Batches(NamedTuple):
     seen_tags: set[str]
 
 
-def _array(rows: Rows, index: int, kind: Any) -> Any:
+def array_of(rows: Rows | PositionRows, index: int, kind: Any) -> Any:
     length, (validity, offsets, values) = rows.buffers(index)
     if pa.types.is_list(kind):
         items = pa.Array.from_buffers(pa.int32(), len(values) // 4, [None, pa.py_buffer(values)])
@@ -67,9 +67,9 @@ class Builder:
     """Makes one or both tables in one pass, on any thread. `lists_errors` words each bad game."""
 
     def __init__(
-        self, tables: Sequence[Table], openings: Openings | None, lists_errors: bool = False
+        self, tables: Sequence[Table], openings: OpeningIndex | None, lists_errors: bool = False
     ) -> None:
-        self._openings = None if openings is None else index_of(openings)
+        self._openings = openings
         self._tables, self._lists_errors = tables, lists_errors
         columns = [column for table in tables for column in table.columns]
         self._columns = {column.name: column for column in columns if not column.is_kept}
@@ -98,8 +98,10 @@ class Builder:
         if bad_values := rows.bad_values(places[0]):
             counts.bad_values[column.name] = bad_values
         if len(places) == 1:
-            return _array(rows, places[0], column.type)
-        parts = [_array(rows, n, field.type) for n, field in zip(places, column.type, strict=True)]
+            return array_of(rows, places[0], column.type)
+        parts = [
+            array_of(rows, n, field.type) for n, field in zip(places, column.type, strict=True)
+        ]
         return pa.StructArray.from_arrays(parts, fields=list(column.type), mask=parts[0].is_null())
 
     def _check_text(self, arrays: dict[str, Any], block: Block, chosen: Sequence[int]) -> None:
@@ -137,7 +139,7 @@ class Builder:
         for table in self._tables:
             columns = {c.name: (kept if c.is_kept else arrays)[c.name] for c in table.columns}
             if table.name == "moves":
-                games = _array(rows, self._sources.index(_GAME_ROW), pa.int32())
+                games = array_of(rows, self._sources.index(_GAME_ROW), pa.int32())
                 for name in columns.keys() - MOVE_TYPES.keys() - {"game"}:
                     columns[name] = pa.DictionaryArray.from_arrays(games, columns[name], safe=False)
                 if "game" in columns:

@@ -1,4 +1,4 @@
-# One column, in Arrow's layout. Part of _rows.pyx.
+# One column, in Arrow's layout. Part of _rows.pyx and of _position_rows.pyx.
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
 from libc.string cimport memset
@@ -90,11 +90,11 @@ cdef inline bytes as_bytes(const Growing* memory):
     return memory.data[:memory.size] if memory.size else b""
 
 
-cdef tuple buffers_of(const Column* column):
+cdef tuple buffers_of(const Column* column, bint holds_flags):
     """The validity bits or None, the offsets, and the values."""
     validity = as_bits(&column.presence, column.rows) if column.presence.size else None
     offsets = b"\0\0\0\0" + as_bytes(&column.ends)
-    if column.content == CHECK:
+    if holds_flags:
         return validity, offsets, as_bits(&column.values, column.rows)
     return validity, offsets, as_bytes(&column.values)
 

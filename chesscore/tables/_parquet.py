@@ -26,6 +26,7 @@ from chesscore.pgn._door import (
     as_openings,
     contents_of,
     files_named,
+    index_of,
     note_missing_tags,
     open_inputs,
     size_of,
@@ -188,7 +189,7 @@ def write_parquet(
     _refuse_own_tables(names, folder)
     listed, openings = listed_names(columns), as_openings(openings)
     format = Format(encoding, pieces, movetext, fen, strict)
-    inputs = open_inputs(names, format, Selection(where, unique))
+    inputs = open_inputs(names, format, Selection(where, unique, index_of(openings)))
     own = own_columns(inputs, listed)
     tasks = [
         FileTask(

@@ -23,6 +23,7 @@ from chesscore.pgn._door import (
     Input,
     Openings,
     Selection,
+    index_of,
     open_inputs,
 )
 from chesscore.tables._batches import Batches, Builder
@@ -52,7 +53,8 @@ class FileTask:
     adds_start: bool = True  # False to finish a folder that 0.1 began, without FEN and Variant
 
     def open(self) -> Input:
-        return open_inputs(self.file, self.format, Selection(self.where))[0]
+        selection = Selection(self.where, openings=index_of(self.openings))
+        return open_inputs(self.file, self.format, selection)[0]
 
     def path(self, table: str, part: int) -> Path:
         return unfinished(self.folder, table) / f"part-{self.number:05}-{part:05}.parquet"
@@ -125,10 +127,11 @@ class FileWriter:
         self._tables = both_tables(
             task.columns, task.openings is not None, task.own, task.adds_start
         )
-        self._builder = Builder(self._tables, task.openings, lists_errors=True)
+        index = index_of(task.openings)
+        self._builder = Builder(self._tables, index, lists_errors=True)
         self._builder.ask(inputs)
         self.game_columns = self._tables[0].schema.names
-        self.selection = Selection(task.where, unique)
+        self.selection = Selection(task.where, unique, index)
         self.unseen_tags = set() if task.columns is None else self._builder.tags.copy()
 
     def _build(

@@ -193,4 +193,5 @@ cdef class Rows:
 
     def buffers(self, Py_ssize_t index):
         """A column's length, and its buffers."""
-        return self.column(index).rows, buffers_of(self.column(index))
+        cdef Column* column = self.column(index)
+        return column.rows, buffers_of(column, column.content == CHECK)

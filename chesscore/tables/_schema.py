@@ -93,6 +93,15 @@ def listed_names(columns: Iterable[str] | None) -> list[str] | None:
     return names
 
 
+def refuse_repeats(names: list[str]) -> None:
+    if twice := {one for one in names if names.count(one) > 1}:
+        raise ValueError(f"the column {min(twice)} is asked for twice")
+
+
+def labels_of(table: str) -> dict[str, str]:
+    return {"chesscore.table": table, "chesscore.schema_version": str(SCHEMA_VERSION)}
+
+
 def _common_type(types: list[Any]) -> Any:
     try:
         schemas = [pa.schema({"": kind}) for kind in dict.fromkeys(types)]
@@ -167,14 +176,10 @@ class Table:
         self, name: str, names: list[str] | None, has_openings: bool, own: OwnColumns
     ) -> None:
         names = _usual_names(name, has_openings, own) if names is None else names
-        if twice := {one for one in names if names.count(one) > 1}:
-            raise ValueError(f"the column {min(twice)} is asked for twice")
+        refuse_repeats(names)
         names = _with_openings(names) if has_openings else names
         self.name, self.columns = name, [_column(one, name, has_openings, own) for one in names]
-        self.schema = pa.schema(
-            {column.name: column.type for column in self.columns},
-            {"chesscore.table": name, "chesscore.schema_version": str(SCHEMA_VERSION)},
-        )
+        self.schema = pa.schema({one.name: one.type for one in self.columns}, labels_of(name))
 
 
 def _with_start(names: list[str]) -> list[str]:

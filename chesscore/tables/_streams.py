@@ -13,6 +13,7 @@ from chesscore.pgn._door import (
     OpeningList,
     Selection,
     as_openings,
+    index_of,
     note_missing_tags,
     numbered,
     open_inputs,
@@ -26,15 +27,18 @@ def _stream(
     name: str,
     source: GameSource,
     columns: Iterable[str] | None,
-    selection: Selection,
+    where: Filter,
+    unique: bool,
     threads: int,
     format: Format,
     openings: OpeningList | None,
 ) -> Any:
     names, threads = listed_names(columns), check_thread_count(threads)
+    index = index_of(as_openings(openings))
+    selection = Selection(where, unique, index)
     inputs = open_inputs(source, format, selection)
     table = Table(name, names, openings is not None, own_columns(inputs, names))
-    builder = Builder([table], as_openings(openings))
+    builder = Builder([table], index)
     builder.ask(inputs)
     blocks = numbered(one.blocks() for one in inputs)
 
@@ -85,7 +89,7 @@ def games(
     ValueError, before reading anything, for an unknown column or a bad filter.
     """
     format = Format(encoding, pieces, movetext, fen, strict)
-    return _stream("games", source, columns, Selection(where, unique), threads, format, openings)
+    return _stream("games", source, columns, where, unique, threads, format, openings)
 
 
 def moves(
@@ -109,4 +113,4 @@ def moves(
     result, plies, eco, opening and tags.
     """
     format = Format(encoding, pieces, movetext, fen, strict)
-    return _stream("moves", source, columns, Selection(where, unique), threads, format, openings)
+    return _stream("moves", source, columns, where, unique, threads, format, openings)

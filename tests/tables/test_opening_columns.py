@@ -83,6 +83,36 @@ def test_lichess_games_get_the_codes_that_lichess_gave():
     assert [(row["eco"], row["opening"]) for row in rows] == expected
 
 
+@pytest.mark.parametrize(
+    ("where", "found"),
+    [
+        ("eco=B00..B99", [1, 4]),
+        ("eco=B0 and White=B", [1]),
+        ("opening~Grünfeld or opening~Pawn", [0, 4]),
+        ("not eco=D80", [1, 2, 3, 4, 5]),
+        ({"eco": ["B00", "D80"]}, [0, 4]),
+        ("eco=A00", []),
+        ("ECO=A00 and eco=D80", [0]),
+    ],
+)
+def test_a_filter_tests_the_names(games, listed, where, found):
+    assert tables.games(games, openings=listed, where=where).read_all()["game"].to_pylist() == found
+
+
+def test_without_a_list_a_filter_tests_the_tags(games):
+    assert tables.games(games, where="eco=A00").read_all()["game"].to_pylist() == [0]
+
+
+def test_a_column_of_moves_is_named_and_filtered_with_no_tags(listed, tmp_path, caplog):
+    (source := tmp_path / "rows.csv").write_text("id,san\na,d4\nb,e4 d5 exd5 Qxd5\nc,e4 e4\n")
+    options = {"movetext": "san", "openings": listed, "where": "eco=B"}
+    rows = tables.games(source, columns=["id"], **options).read_all().to_pylist()
+    assert rows == [{"id": "b", "eco": "B01", "opening": "Scandinavian Defense"}]
+    tables.write_parquet(source, tmp_path / "out", **options)
+    assert written_codes(tmp_path / "out") == ["B01"]
+    assert not caplog.records
+
+
 def written_codes(folder):
     return pyarrow.parquet.read_table(folder / "games")["eco"].to_pylist()
 
