@@ -11,10 +11,11 @@ PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob(
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     given = {"folder": data_file("syzygy")} if page.stem == "endgames" else {}
-    if page.stem == "tables":
-        needs("pyarrow")
-        needs("duckdb")
+    if page.stem in ("tables", "positions", "openings"):
+        for package in "pyarrow", "duckdb", "pandas":
+            needs(package)
         given = {"path": data_file("pgn/lichess-2025-05.pgn")}
+        given["names"] = data_file("openings/lichess-openings.tsv")
     result = doctest.testfile(
         str(page), False, globs=given, optionflags=doctest.ELLIPSIS, encoding="utf-8"
     )

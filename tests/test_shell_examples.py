@@ -42,6 +42,7 @@ def write_inputs(folder):
     for name in "wac.epd", "suite.epd":
         (folder / name).write_text("4k3/8/4K3/8/8/8/8/7R w - - bm Rh8#; D1 19;\n")
     (folder / "tables").symlink_to(data_file("syzygy").resolve())
+    (folder / "openings.tsv").symlink_to(data_file("openings/lichess-openings.tsv").resolve())
     (folder / "examples").symlink_to(ROOT / "examples")
     search.Network.load().save(folder / "new.net")
     (folder / "bots.py").write_text(doctest.script_from_examples(first_example("bots.md")))
