@@ -24,5 +24,5 @@ class Greedy:
 
 
 if __name__ == "__main__":
-    score = matches.play([f"{__file__}:Greedy", "random"], games=20).score
+    score = matches.play([Greedy, "random"], games=20).score
     print(f"+{score.wins} ={score.draws} -{score.losses}: {score.share:.0%} against random moves")

@@ -32,6 +32,10 @@ class ForfeitError(Exception):
         self.termination, self.traceback = termination, traceback
 
 
+class DrawClaimError(Exception):
+    """In place of a move, a side has rightly claimed the draw that its move would bring."""
+
+
 def forfeit_for(failure: Failure) -> ForfeitError:
     if failure.traceback:
         return ForfeitError("abandoned", f"crashed: {failure}", failure.traceback)

@@ -8,7 +8,7 @@ from chesscore import COLOR_NAMES, COLORS, WHITE, Board, pgn
 from chesscore.pgn._door import natural_end
 from chesscore.search._door import Limits
 from chesscore.search.matches._conditions import Adjudication, Control
-from chesscore.search.matches._contestants import Contestant, ForfeitError, Reply
+from chesscore.search.matches._contestants import Contestant, DrawClaimError, ForfeitError, Reply
 from chesscore.syzygy import Tablebase
 
 _MATE_SCORE = 100_000
@@ -115,6 +115,8 @@ def _play_out(
                 reply.score.white().score(mate_score=_MATE_SCORE) if reply.score else None
             )
             comments.append(_comment(reply, seconds))
+    except DrawClaimError:
+        return "1/2-1/2", "normal", f"{COLOR_NAMES[color].title()} claims a draw", ""
     except ForfeitError as forfeit:
         saved = forfeit.termination == "time forfeit" and board.has_insufficient_material(not color)
         result = "1/2-1/2" if saved else "0-1" if color else "1-0"

@@ -8,14 +8,13 @@ import itertools
 import os
 import re
 import shutil
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chesscore._io.commands import command_words
 from chesscore._jobs.fingerprint import Fingerprint, digest
 from chesscore.search._door import engine_build
-from chesscore.search.matches._parcels import Parcel
+from chesscore.search._uci.parcels import Parcel
 from chesscore.search.matches._sides import Side
 from chesscore.syzygy._door import folders_in
 
@@ -43,8 +42,7 @@ class Inputs:
         self._side = side
         if isinstance(side.engine, Parcel):
             for module in side.engine.modules:
-                if module.partition(".")[0] not in sys.stdlib_module_names:
-                    self._add_module(module)
+                self._add_module(module)
         elif side.kind == "uci":
             self._add_command(command_words(side.engine))
         elif side.kind == "python" and (source := side.engine.rpartition(":")[0]).endswith(".py"):

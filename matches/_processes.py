@@ -14,7 +14,7 @@ from chesscore.engine import EngineError, Protocol, SimpleEngine, UciProtocol, X
 from chesscore.search._uci import asides
 from chesscore.search._uci.asides import Traits
 from chesscore.search._uci.failures import Failure
-from chesscore.search.matches._parcels import Parcel
+from chesscore.search._uci.parcels import Parcel
 from chesscore.search.matches._sides import Side
 
 MOST_OUTPUT = 1 << 24  # bytes that are kept of one side's output in one game
@@ -91,7 +91,7 @@ class Process:
     def _open(self) -> SimpleEngine:
         """An engine that takes ``uci`` for a bad move is started again, to speak XBoard."""
         engine, was_xboard = self.side.engine, self.is_xboard
-        host = [sys.executable, "-P", "-m", "chesscore.search.matches._host"]
+        host = [sys.executable, "-P", "-m", "chesscore.search._uci.host"]
         if self.side.kind == "python":
             words = host if isinstance(engine, Parcel) else [*host, engine]
         else:

@@ -16,10 +16,12 @@ from chesscore.engine import (
     Limit,
     PlayResult,
     SimpleEngine,
+    XBoardProtocol,
 )
 from chesscore.search._door import Limits
 from chesscore.search.matches._contestants import (
     Contestant,
+    DrawClaimError,
     ForfeitError,
     Reply,
     forfeit_for,
@@ -84,13 +86,17 @@ class Program(Contestant):
 
     def _on_start(self) -> None:
         """A bot's class may have a keyword argument of a limit's name."""
-        engine, name = self._process.engine, self._process.side.name
+        engine = self._process.engine
         engine.configure({k: v for k, v in self._own_limits.items() if k in engine.options})
         if not self._process.traits.is_told_limits:
             unused = [limit for limit in self._own_limits if limit not in engine.options]
             reason = "give its choose a second argument, turn"
-            warn = functools.partial(warn_of_unused_limits, name, unused, reason)
-            self._resources.shared(("warned", name), warn)
+            self._warn_once(unused, reason)
+
+    def _warn_once(self, limits: list[str], reason: str) -> None:
+        name = self._process.side.name
+        warn = functools.partial(warn_of_unused_limits, name, limits, reason)
+        self._resources.shared(("warned", name), warn)
 
     def change_options(self, options: Mapping[str, Any]) -> None:
         """From the next game on."""
@@ -102,10 +108,14 @@ class Program(Contestant):
         side = self._process.side
         if opening.chess960 and not self._process.plays_chess960:
             raise ValueError(f"{side.name} does not support Chess960")
-        control = side.control
-        is_timed = control and (control.base, control.time) != (None, None)
-        if self._process.is_xboard and control and control.nodes and is_timed:
-            raise ValueError(f"{side.name} speaks XBoard, so cannot have both nodes and a time")
+        control, protocol = side.control, self._process.engine.protocol
+        if isinstance(protocol, XBoardProtocol) and control and control.nodes:
+            if (control.base, control.time) != (None, None):
+                raise ValueError(f"{side.name} speaks XBoard, so cannot have both nodes and a time")
+            if protocol.features.get("nps") == 0:
+                raise ValueError(f"{side.name} takes no limit on nodes")
+            if not protocol.features.get("nps"):
+                self._warn_once(["nodes"], "it can only be told to move, and may search far more")
 
     def _start(self, opening: Board) -> None:
         side = self._process.side
@@ -181,6 +191,8 @@ class Program(Contestant):
         except EngineError as error:
             deed = "broke the XBoard protocol" if process.is_xboard else "made an illegal move"
             raise ForfeitError("rules infraction", f"{deed}: {error}") from None
+        if not best.move and best.draw_offered and board.can_claim_draw():
+            raise DrawClaimError
         if not best.move:
             raise lack_of_move(process, best)
         return Reply(best.move, best.info.get("score"), best.info.get("depth"))

@@ -10,8 +10,8 @@ from chesscore._io.user_objects import being_loaded, names_object
 from chesscore.search._door import Searcher
 from chesscore.search._players.players import PLAYERS
 from chesscore.search._uci.bots import Chooser, is_bot, name_of
+from chesscore.search._uci.parcels import Parcel, pack
 from chesscore.search.matches._conditions import Control
-from chesscore.search.matches._parcels import Parcel, pack
 
 _LIMITS = {"time": float, "nodes": int, "depth": int}
 _SETTING = re.compile(r",(?=\s*\w[^,=]*=)")

@@ -39,9 +39,10 @@ def as_line(aside: Aside) -> str:
 
 def from_line(line: str) -> Aside | None:
     """Native code may have left the start of a line of its own in front."""
-    _, mark, text = line.partition(_MARK)
+    if _MARK not in line:
+        return None
     try:
-        kind, fields = json.loads(text) if mark else (None, None)
+        kind, fields = json.loads(line.partition(_MARK)[2])
         aside: Aside = _KINDS[kind](**fields)
     except (KeyError, TypeError, ValueError):
         return None

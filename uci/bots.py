@@ -70,6 +70,10 @@ def name_of(given: object) -> str:
     return next(name for name in names if name and isinstance(name, str))
 
 
+def _has_new_game(player: object) -> bool:
+    return callable(getattr(player, "new_game", None))
+
+
 def _checked(move: object, board: Board) -> Move:
     if not isinstance(move, Move):
         kind = f"of type {type_name(move)}, not chesscore.Move"
@@ -84,7 +88,9 @@ class Bot:
     """From anything that `is_bot`. A call to its player raises whatever that does."""
 
     def __init__(self, given: Chooser) -> None:
-        self._class: Any = given if isinstance(_unbound(given), type) else None
+        self._class: Any = None
+        if isinstance(_unbound(given), type):
+            self._class = given
         self._keywords = {
             one.name: one
             for one in (_parameters(given) if self._class else [])
@@ -95,11 +101,11 @@ class Bot:
         self._is_told = self._has_moved = self._has_rehearsed = False
         self.options = list(map(_option_for, self._keywords.values()))
         if self._class and all(one.default is not one.empty for one in self._keywords.values()):
-            self._player = self._class()
+            self._player = self._class(**self._settings)
         known = _unbound(given) if self._player is None else self._player
         self.name, self.author = name_of(known), getattr(known, "author", None)
         turn = _turn_parameter(getattr(known, "choose", known), skipped=self._player is None)
-        self.traits = Traits(bool(turn), bool(self._class) or hasattr(known, "new_game"))
+        self.traits = Traits(bool(turn), bool(self._class) or _has_new_game(known))
 
     def set(self, option: str, value: Value) -> None:
         """The player is made again when it is next needed."""
@@ -115,7 +121,7 @@ class Bot:
         if self._player is None:
             self._player = self._class(**self._settings)
             self._is_told = self._has_moved = False
-        if not self._is_told and hasattr(self._player, "new_game"):
+        if not self._is_told and _has_new_game(self._player):
             self._player.new_game()
         self._is_told = True
 
@@ -131,7 +137,7 @@ class Bot:
     def new_game(self) -> None:
         if self._has_moved:
             self._is_told = self._has_moved = False
-            if self._class and not hasattr(self._player, "new_game"):
+            if self._class and not _has_new_game(self._player):
                 self._player = None
         self.prepare()
 

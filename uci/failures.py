@@ -1,11 +1,12 @@
 """Why a player gave no move, in a form that can leave its process."""
 
-import sysconfig
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 from typing import Self
+
+from chesscore._io.user_objects import is_installed
 
 _LONGEST_SUMMARY = 400
 _LONGEST_TRACEBACK = 20_000
@@ -20,11 +21,6 @@ def _is_ours(frame: FrameType) -> bool:
     """Whether it is of the code that loads and calls a player."""
     spec = frame.f_globals.get("__spec__")  # a program's own name is only __main__
     return str(spec.name if spec else frame.f_globals.get("__name__")).split(".")[0] in _CALLERS
-
-
-def _is_installed(frame: FrameType) -> bool:
-    libraries = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-    return frame.f_code.co_filename.startswith(("<frozen", *libraries))
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,8 @@ class Failure:
         theirs = [(frame, line) for frame, line in traceback.walk_tb(start) if not _is_ours(frame)]
         place = ""
         if theirs:
-            frame, line = ([one for one in theirs if not _is_installed(one[0])] or theirs)[-1]
+            own = [one for one in theirs if not is_installed(one[0].f_code.co_filename)]
+            frame, line = (own or theirs)[-1]
             place = f"{Path(frame.f_code.co_filename).name}:{line} in {frame.f_code.co_name}"
         lines = traceback.format_exception(type(error), error, start or error.__traceback__)
         return cls(f"{type(error).__name__}: {said}", "".join(lines)[-_LONGEST_TRACEBACK:], place)

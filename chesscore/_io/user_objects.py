@@ -8,6 +8,7 @@ import importlib.util
 import os
 import re
 import sys
+import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,11 @@ _LOADING = contextvars.ContextVar[str | None]("loading", default=None)
 def names_object(text: str) -> bool:
     """Whether the text has the form ``module:object`` or ``path/file.py:object``."""
     return bool(_NAME.fullmatch(text))
+
+
+def is_installed(path: str) -> bool:
+    """Whether a source file is Python's or a library's, and so not the user's own."""
+    return path.startswith(("<frozen", sysconfig.get_path("stdlib"))) or "-packages" in path
 
 
 def being_loaded() -> str | None:

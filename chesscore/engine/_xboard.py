@@ -1,5 +1,6 @@
 """XBoard's protocol, version 2, from the client's side and with no I/O."""
 
+import dataclasses
 import re
 
 from chesscore import COLOR_NAMES, Board, Termination
@@ -22,6 +23,7 @@ from chesscore.engine._xboard_exchange import XBoardExchange, listed
 from chesscore.engine._xboard_positions import position_commands
 from chesscore.engine._xboard_text import (
     SLOWEST_NPS,
+    averaging_level_command,
     clock_commands,
     level_command,
     move_time_commands,
@@ -181,7 +183,9 @@ class XBoardSession(XBoardExchange):
         if level and (limit.clock_id is None or limit.clock_id != self._clock_id):
             yield level
         clocks = clock_commands(limit, self.board.turn)
-        if not self._habits.keeps_move_time:
+        if self._habits.cannot_be_hurried and limit.time and limit.time % 1 and not level:
+            yield averaging_level_command(limit.time)
+        elif not self._habits.keeps_move_time:
             yield from move_time
         elif move_time and not level:  # it gets time to spare, and ``?`` ends the search
             clocks = ["level 1 1000 0", "time 6000000"]
@@ -223,10 +227,15 @@ class XBoardSession(XBoardExchange):
         limit, result = query.limit or Limit(), PlayResult(None, None)
         if query.root_moves is not None:
             raise EngineError("XBoard engines take root_moves only in analysis")
+        clock, moves = limit.clock(query.board.turn) or 0, limit.remaining_moves or 0
+        if self._habits.wastes_short_periods and clock < 60 + 2 * moves:
+            limit = dataclasses.replace(limit, remaining_moves=None)
         level, nps = level_command(limit, query.board.turn), self.features.get("nps")
         move_time = move_time_commands(limit, bool(level), nps)
         self.first_game |= self._counts_nodes and limit.nodes is None  # only ``new`` ends that
         options = {**query.options, **self.opponent_options(opponent, None)}
+        if self._habits.ignores_time_in_force and level and not self.first_game:
+            yield from clock_commands(limit, query.board.turn)
         yield from self._set_up(query.board, query.game, options)
         if not query.board.legal_moves:  # engines need not answer
             return result

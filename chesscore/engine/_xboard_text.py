@@ -107,6 +107,12 @@ def level_command(limit: Limit, turn: bool) -> str | None:
     return f"level {limit.remaining_moves or 0} {minutes}:{seconds:02} {int(increment or 0)}"
 
 
+def averaging_level_command(seconds: float) -> str:
+    """A clock on which a move has that long on average. HoiChess keeps one second in hand."""
+    minutes, rest = divmod(1 + max(1, round(100 * seconds)), 60)
+    return f"level 100 {minutes}:{rest:02} 0"
+
+
 def clock_commands(limit: Limit, turn: bool) -> list[str]:
     ours = limit.clock(turn)
     if ours is None and limit.time is not None and limit.time % 1:

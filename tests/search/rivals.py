@@ -1,5 +1,6 @@
 """Players for matches, most of which misbehave. Run as a script, it is a UCI engine that does."""
 
+import faulthandler
 import os
 import sys
 import time
@@ -32,6 +33,14 @@ def babbles(board):
 def dies(board):
     print("out of memory", file=sys.stderr, flush=True)
     os._exit(9)
+
+
+def segfaults(board):
+    faulthandler._sigsegv()
+
+
+def misreports(board, turn):
+    turn.report(line=turn.root_moves[:1] * 2)
 
 
 def hangs(board):

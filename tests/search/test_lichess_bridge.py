@@ -60,6 +60,15 @@ def test_a_game_as_the_bridge_plays_it(command, start, caplog):
     assert not [record for record in caplog.records if record.levelno > logging.DEBUG]
 
 
+def test_a_bot_takes_the_one_option_that_the_manual_keeps():
+    bot = "from chesscore import search; search.serve_uci(lambda board, turn: turn.root_moves[0])"
+    with chess.engine.SimpleEngine.popen_uci([sys.executable, "-P", "-c", bot]) as engine:
+        engine.configure({"Move Overhead": OURS["uci_options"]["Move Overhead"]})
+        only = chess.Move.from_uci("a2a3")
+        limit = chess.engine.Limit(white_clock=1, black_clock=1)
+        assert engine.play(chess.Board(), limit, ponder=True, root_moves=[only]).move == only
+
+
 def test_the_bridges_default_options_need_no_edit():
     options = {"Move Overhead": 100, "Threads": 4, "Hash": 512}
     with chess.engine.SimpleEngine.popen_uci(COMMANDS["ours"]) as engine:

@@ -68,7 +68,8 @@ def test_chess960_against_a_uci_engine_on_the_clock():
         (f"{RIVALS}:Raises", "Black crashed: ZeroDivisionError"),
         (f"{RIVALS}:cheats", "White made an illegal move: the player chose a1h8"),
         (f"{RIVALS}:exits", "White crashed: SystemExit: model not found"),
-        (f"{RIVALS}:babbles", "the player chose 'e2e4', which is of type str, not chesscore.Move"),
+        (f"{RIVALS}:babbles", "gave no move: the player chose 'e2e4', which is of type str"),
+        (f"{RIVALS}:misreports", "crashed: IllegalMoveError: the line to report cannot be played"),
         (f"{RIVALS}:dies", "status 9; it last said 'out of memory'"),
         (f"{RIVALS}:hangs,tc=0.1", "White hung"),
         (f"{RIVALS}:dawdles,tc=0.25", "White ran out of time"),
@@ -98,6 +99,78 @@ def test_misbehaviour_loses_the_game_and_the_match_goes_on(engine, reason):
 def test_a_side_that_would_not_play_as_it_was_given_is_refused(engine, reason):
     with pytest.raises(ValueError, match=reason):
         matches.play([engine, "random"], 2, control=QUICK, openings=[Board()])
+
+
+CRASHING = """from chesscore import search
+def look_up(board):
+    return {}[board.ply()]
+class Bot:
+    def __init__(self, ratio=1.0):
+        self.share = 1 / ratio
+    def choose(self, board):
+        print("thinking at", board.ply())
+        return look_up(board)
+search.serve_uci(Bot)
+"""
+
+
+@pytest.fixture
+def crashing(tmp_path):
+    (tmp_path / "c.py").write_text(CRASHING)
+    return f"{tmp_path / 'c.py'}:Bot"
+
+
+def test_a_crash_shows_its_traceback_once_and_the_log_has_the_output(
+    chesscore_command, crashing, tmp_path
+):
+    log, journal = tmp_path / "log", tmp_path / "j"
+    arguments = ["match", f"{crashing},name=C", "random", "--log", log, "--games"]
+    done = chesscore_command(*arguments, 2, "--journal", journal)
+    assert "White crashed: KeyError: 8, at c.py:3 in look_up" in done.out
+    assert done.err.count("Traceback") == 1 and "return {}[board.ply()]" in done.err
+    assert "protocol.py" not in done.err and "traceback" not in journal.read_text()
+    first = log.read_text()
+    marks = ["=== Game 1.1, White: C", ">> go ", "thinking at 8", "Traceback", "<< bestmove 0000"]
+    assert sorted(marks, key=first.index) == marks and "Game 1.2 ends 1-0" in first
+    assert "exists" in chesscore_command(*arguments, 2).err and log.read_text() == first
+    chesscore_command(*arguments, 4, "--journal", journal)
+    assert log.read_text().startswith(first) and "Game 2.2 ends" in log.read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [
+        ("ratio=0", r"ZeroDivisionError.*at c.py:6 in __init__\nTraceback(?s:.*)1 / ratio"),
+        ("ratio=half", "ratio must be a number, not 'half'$"),
+        ("Hash=16", "has no option 'Hash'"),
+    ],
+)
+def test_a_bot_that_cannot_be_made_stops_the_match(crashing, setting, reason):
+    with pytest.raises(ValueError, match=reason):
+        matches.play([f"{crashing},{setting}", "random"], 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("input()", "EOFError.*at b.py:2"),
+        ("1 +", r"SyntaxError.*b.py, line 2"),
+        ("matches.play([f'{__file__}:Bot', 'random'])", "starts a match; put that under if"),
+    ],
+)
+def test_a_file_that_is_a_program_too_neither_hangs_nor_multiplies(tmp_path, line, reason):
+    (tmp_path / "b.py").write_text(f"from chesscore.search import matches\n{line}\n")
+    with pytest.raises(ValueError, match=reason):
+        matches.play([f"{tmp_path / 'b.py'}:Bot", "random"], 2)
+
+
+@pytest.mark.slow
+@pytest.mark.unsanitized
+def test_a_crash_in_compiled_code_shows_where_python_was():
+    for game in matches.play([f"{RIVALS}:segfaults", "random"], 2).games:
+        assert "crashed" in game.reason and "in segfaults" in game.traceback
 
 
 def test_a_polyglot_book_is_no_file_of_openings():

@@ -2,9 +2,19 @@
 
 import json
 import random
+import shutil
+from pathlib import Path
 
 import pytest
-from support import KIWIPETE, installed_script, line_count, needs, start_command, wait_until
+from support import (
+    KIWIPETE,
+    SAMPLES,
+    installed_script,
+    line_count,
+    needs,
+    start_command,
+    wait_until,
+)
 
 from chesscore import Board, engine, search
 from chesscore.search import _bench, matches
@@ -24,6 +34,10 @@ class Fumbler:
         mates = [move for move in board.legal_moves if board.san(move).endswith("#")]
         others = [move for move in board.legal_moves if move not in mates]
         return mates[0] if mates and rng.random() >= self.fumbles else rng.choice(others)
+"""
+STORED_BOT = """class Bot:
+    def __init__(self, x=1): pass
+    def choose(self, board): return min(board.legal_moves, key=str)
 """
 KNOBS = ["skill=20,0,100,15", "idle=0.5,0,1"]
 QUICK = {"control": matches.Control(depth=1), "adjudication": matches.Adjudication(max_moves=1)}
@@ -77,6 +91,8 @@ def test_an_option_moves_to_its_best_value_and_a_run_resumes(fumbler, tmp_path):
     ("knob", "complaint"),
     [
         ("skil", "has no option 'skil'; it has .*skill"),
+        ("skill=90", "skill has no range of its own; give it one"),
+        ("sk*", "skill has no range"),
         ("loud", "loud is a check option"),
         ("idle", "a string that is given a range"),
         ("skill=5,10,20", "starts at 5"),
@@ -89,6 +105,20 @@ def test_an_option_moves_to_its_best_value_and_a_run_resumes(fumbler, tmp_path):
 def test_what_cannot_be_tuned_is_refused(fumbler, knob, complaint):
     with pytest.raises(ValueError, match=complaint):
         matches.spsa(fumbler, [knob], 2, **QUICK)
+
+
+@pytest.mark.slow
+def test_a_journal_of_an_option_without_a_range_opens_once_that_is_spelled_out(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("bot.py").write_text(STORED_BOT, newline="\n")
+    journal = shutil.copy(SAMPLES / "spsa-format-1.journal", tmp_path)
+    run = matches.spsa("bot.py:Bot", ["x=1,-2147483647,2147483647"], 2, journal=journal, **QUICK)
+    assert (run.games, Path(journal).read_bytes()) == (
+        2,
+        (SAMPLES / Path(journal).name).read_bytes(),
+    )
 
 
 def test_killed_tuning_of_our_engine_is_finished_on_dask(cluster, chesscore_command, tmp_path):

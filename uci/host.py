@@ -13,8 +13,8 @@ from chesscore._io.user_objects import load_object
 from chesscore.search._door import Searcher
 from chesscore.search._uci import asides
 from chesscore.search._uci.failures import Failure
+from chesscore.search._uci.parcels import unpack
 from chesscore.search._uci.protocol import serve_uci
-from chesscore.search.matches._parcels import unpack
 
 
 def _fetch(name: str | None) -> Any:

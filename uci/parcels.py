@@ -4,6 +4,7 @@ import base64
 import dataclasses
 import io
 import linecache
+import marshal
 import os
 import pickle
 import sys
@@ -11,9 +12,9 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 
-from chesscore._io.user_objects import loading
+from chesscore._io.user_objects import is_installed, loading
 from chesscore._jobs.fingerprint import digest
 
 # These differ between two runs of the same class statement, or once an instance has been pickled.
@@ -22,7 +23,7 @@ _INCIDENTAL = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_
 
 @dataclasses.dataclass(frozen=True)
 class Parcel:
-    """`modules` are those that the player's process will import for it.
+    """`modules` are the user's own, and chesscore's, among those that it will import.
 
     `digest` tells this player from another in a journal, and is None if it was not asked for.
     """
@@ -53,8 +54,10 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             self.modules.add(thing.__name__)
         elif isinstance(thing, type | types.FunctionType) and self.is_named(thing):
             self.modules.add(thing.__module__)
-        elif isinstance(thing, types.CodeType) and not os.path.isfile(thing.co_filename):
-            self.sources[thing.co_filename] = linecache.getlines(thing.co_filename)
+        elif isinstance(thing, types.CodeType):
+            if not os.path.isfile(thing.co_filename):
+                self.sources[thing.co_filename] = linecache.getlines(thing.co_filename)
+            return marshal.loads, (marshal.dumps(thing),)  # cloudpickle may drop the file's name
         return super().reducer_override(thing)
 
 
@@ -87,7 +90,10 @@ def _parts(thing: Any, packer: _Packer) -> list[Any]:
     if isinstance(thing, types.CellType):
         return [thing.cell_contents]
     reducer = packer.dispatch_table.get(type(thing))
-    recipe = reducer(thing) if reducer else thing.__reduce_ex__(4)
+    try:
+        recipe = reducer(thing) if reducer else thing.__reduce_ex__(4)
+    except TypeError:  # the whole has been pickled, so this is a part that its class makes again
+        return []
     if isinstance(recipe, str):
         return [recipe]
     return [list(part) if isinstance(part, Iterator) else part for part in recipe]
@@ -112,6 +118,16 @@ def _digest_of(player: object, packer: _Packer) -> str:
     return mark(player)
 
 
+def _is_followed(module: str, player: object) -> bool:
+    """As for a bot in a file, an installed library counts only if the player itself is from it."""
+    package = module.partition(".")[0]
+    if package in sys.stdlib_module_names:
+        return False
+    is_home = package == str(getattr(player, "__module__", "")).partition(".")[0]
+    path = getattr(sys.modules.get(module), "__file__", None)
+    return package == "chesscore" or bool(path and (is_home or not is_installed(path)))
+
+
 def pack(player: object, label: str, needs_digest: bool) -> Parcel:
     packer = _Packer(packed := io.BytesIO())
     try:
@@ -123,7 +139,8 @@ def pack(player: object, label: str, needs_digest: bool) -> Parcel:
             "that makes what it needs in __init__, or name it as in bots.py:Mine"
         ) from None
     whole = pickle.dumps((label, sys.path, packer.sources, packed.getvalue()))
-    return Parcel(label, base64.b64encode(whole).decode(), tuple(sorted(packer.modules)), mark)
+    modules = tuple(sorted(name for name in packer.modules if _is_followed(name, player)))
+    return Parcel(label, base64.b64encode(whole).decode(), modules, mark)
 
 
 def unpack(line: bytes) -> Any:
