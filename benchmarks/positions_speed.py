@@ -8,7 +8,7 @@ from pathlib import Path
 import chess
 import chess.polyglot
 import harness
-import pyarrow as pa
+import pyarrow as pa  # type: ignore[import-untyped]
 
 from chesscore import batch, pgn, tables
 
