@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -160,6 +161,8 @@ def sizes_of(array: Any, rows: Any = None) -> Any:
     """About how many bytes each row would take in the `plain_type`, without making it."""
     import numpy as np
 
+    if not is_arrow(array):  # Python's objects
+        return np.fromiter(map(operator.length_hint, array), np.int64, len(array))
     pa, kind = arrow(), array.type
     rows = np.arange(len(array)) if rows is None else rows
     if not len(array):

@@ -5,6 +5,7 @@ import csv
 import io
 import itertools
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,12 +15,13 @@ from chesscore._io.columns import SLICE_BYTES, SLICE_ROWS, arrow, is_arrow
 from chesscore._io.extras import import_extra
 from chesscore._io.files import StrPath, decompressed, reading, wrong_encoding
 from chesscore._io.lines import codec_name, decoded
-from chesscore._io.table_sources import Part, TableSource, in_memory
+from chesscore._io.table_sources import Part, TableSource, gathered, in_memory
 
 MAX_ROW_LENGTH = 16 << 20  # characters of a CSV file
 _PARQUET_MARK = b"PAR1"
 _PARQUET_ENDINGS = (".parquet", ".parq", ".pq")
-_PARQUET_ROWS = 1024  # a dictionary can make a row far larger than its share of the file
+_PARQUET_ROWS = 128  # a dictionary can make a row far larger than its share of the file
+_NO_HEADER = re.compile(r"\s*(sep=.\s*)?")  # a blank line, or a hint for Excel
 _SEPARATORS = ",;\t|"
 
 
@@ -40,6 +42,9 @@ class Parquet(TableSource):
             yield opened
 
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
+        return gathered(self._batches(names))
+
+    def _batches(self, names: Sequence[str]) -> Iterator[Any]:
         size = os.path.getsize(self._file) if isinstance(self._file, str | os.PathLike) else 0
         with self._opened() as opened:
             done, about = 0, opened.metadata
@@ -50,7 +55,7 @@ class Parquet(TableSource):
                 for batch in opened.iter_batches(rows, [number], names, use_threads=False):
                     done += len(batch)
                     self.bytes_read = size * done // about.num_rows
-                    yield Part(batch, {})
+                    yield batch
 
 
 class Csv(TableSource):
@@ -68,6 +73,9 @@ class Csv(TableSource):
             raise ValueError(f"{name} has no line that names its columns")
         self._describe((cell, arrow().string()) for cell in header)
         self._rest = rows if self.is_one_shot else None
+
+    def choices(self) -> str:
+        return f"the names in its first line: {super().choices()}"
 
     def _lines(self) -> Iterator[str]:
         with contextlib.ExitStack() as stack:
@@ -107,7 +115,7 @@ class Csv(TableSource):
         """The header's cells, and then each row's cells or what is wrong with them."""
         lines, blank = self._lines(), 0
         self._length = 0
-        while (first := next(lines, "")) and not first.strip():
+        while (first := next(lines, "")) and _NO_HEADER.fullmatch(first):
             blank += 1
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
         separator, before = max(_SEPARATORS, key=first.count), blank + 1
@@ -138,23 +146,30 @@ class Csv(TableSource):
                 )
             yield f"line {before + line} is no row of the table: {fault}"
 
+    def _part(self, rows: list[list[str] | str], names: Sequence[str]) -> Part:
+        pa, nothing = arrow(), [""] * len(self.schema)
+        faults = {number: row for number, row in enumerate(rows) if isinstance(row, str)}
+        cells = [nothing if isinstance(row, str) else row for row in rows]
+        columns = [
+            pa.array([row[place].strip() or None for row in cells], pa.string())
+            for place in map(self.schema.names.index, names)
+        ]
+        return Part(pa.record_batch(columns, names), faults)
+
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
-        pa, rows = arrow(), self._rest or itertools.islice(self._rows(), 1, None)
-        places, nothing = list(map(self.schema.names.index, names)), [""] * len(self.schema)
-        while True:
-            some, faults, size = [], {}, 0
-            for row in itertools.islice(rows, SLICE_ROWS):
-                if isinstance(row, str):
-                    faults[len(some)], row = row, nothing
-                some.append(row)
-                if (size := size + self._length) > SLICE_BYTES:
-                    break
-            if not some:
-                return
-            columns = [[row[place].strip() or None for row in some] for place in places]
-            yield Part(
-                pa.record_batch([pa.array(one, pa.string()) for one in columns], names), faults
-            )
+        """All the whole rows come before the error, if the file is cut or damaged."""
+        rows, size = list[list[str] | str](), 0
+        try:
+            for row in self._rest or itertools.islice(self._rows(), 1, None):
+                rows.append(row)
+                size += self._length
+                if size > SLICE_BYTES or len(rows) == SLICE_ROWS:
+                    yield self._part(rows, names)
+                    rows, size = [], 0
+        except OSError:
+            yield self._part(rows, names)
+            raise
+        yield self._part(rows, names)
 
 
 def is_table(source: object) -> bool:

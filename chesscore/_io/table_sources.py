@@ -2,10 +2,11 @@
 
 import abc
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from chesscore._io.columns import (
+    SLICE_BYTES,
     SLICE_ROWS,
     UNFIT,
     arrow,
@@ -19,7 +20,7 @@ from chesscore._io.columns import (
 )
 
 _MOST_CHOICES = 100
-_OBJECT_ROWS = 1024  # Python's objects are copied before their sizes are known
+_BATCH_BYTES = 1000  # even an empty one takes memory
 
 
 class Part(NamedTuple):
@@ -27,6 +28,19 @@ class Part(NamedTuple):
 
     batch: Any
     faults: Mapping[int, str]
+
+
+def gathered(batches: Iterable[Any]) -> Iterator[Part]:
+    """Joins small batches, since each Part takes some time whatever its size."""
+    waiting, size = [], 0
+    for batch in batches:
+        waiting.append(batch)
+        size += batch.get_total_buffer_size() + _BATCH_BYTES
+        if size > 4 * SLICE_BYTES:
+            yield Part(arrow().Table.from_batches(waiting), {})
+            waiting, size = [], 0
+    if waiting:
+        yield Part(arrow().Table.from_batches(waiting), {})
 
 
 class TableSource(abc.ABC):
@@ -91,11 +105,11 @@ class Stream(TableSource):
         # A table knows its length, and so does a DuckDB relation, which runs its query again.
         self.is_one_shot = not hasattr(source, "__len__")
         if not self.is_one_shot:
-            self._reader = None  # DuckDB would close it at the connection's next query
+            self._reader = None  # an open result would hold up DuckDB's connection
 
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
         reader = self._reader or arrow().RecordBatchReader.from_stream(self._source)
-        return (Part(batch, {}) for batch in reader)
+        return gathered(reader)
 
 
 class Columns(TableSource):
@@ -130,18 +144,21 @@ class Columns(TableSource):
         return type_of_objects(value for value in column if value is not None)
 
     def _slice(self, name: str, rows: slice) -> Any:
+        """Objects stay as they are until it is known how many of them fit."""
         column = self._columns[name]
         values = getattr(column, "iloc", column)[rows]
-        if name in self._of_objects:
-            return from_objects(values, self.schema.field(name).type)
-        return as_column(values)
+        if name not in self._of_objects:
+            return as_column(values)
+        return values.tolist() if hasattr(values, "iloc") else values
 
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
-        columns = [self._columns[name] for name in names]
-        step = _OBJECT_ROWS if self._of_objects.intersection(names) else SLICE_ROWS
-        for first in range(0, len(columns[0]), step):
-            rows = slice(first, first + step)
-            yield Part(arrow().table({name: self._slice(name, rows) for name in names}), {})
+        for first in range(0, len(self._columns[names[0]]), SLICE_ROWS):
+            some = {name: self._slice(name, slice(first, first + SLICE_ROWS)) for name in names}
+            for rows in cuts(list(some.values())):
+                columns = {name: column[rows] for name, column in some.items()}
+                for name in self._of_objects.intersection(names):
+                    columns[name] = from_objects(columns[name], self.schema.field(name).type)
+                yield Part(arrow().table(columns), {})
 
 
 def in_memory(source: Any) -> TableSource:

@@ -342,10 +342,11 @@ def test_kaggles_columns_keep_their_types_and_stand_in_for_tags():
         ),
         ("p.csv", PUZZLES.replace(",", " ; ").replace("Moves", "MOVES").encode(), None),
         ("p.tsv", PUZZLES.replace(",", "\t").replace("\n", "\t\r").encode(), None),
+        ("p.csv", f"sep=,\n{PUZZLES}".encode(), None),
         ("p.txt", PUZZLES.encode("utf-16"), "utf-16"),
         ("p.csv.gz", gzip.compress(PUZZLES.encode(), mtime=0), None),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_lichesss_puzzles_however_they_were_saved(tmp_path, name, data, encoding):
     (path := tmp_path / name).write_bytes(data)
@@ -354,6 +355,24 @@ def test_lichesss_puzzles_however_they_were_saved(tmp_path, name, data, encoding
     assert found == [(0, "00a", 1500, 2), (1, "00b", 2100, 3)]
     found = rows(path, "san", table=tables.moves, where="Themes~short and Rating<2000", **how)
     assert found == ["O-O", "Ke7"]
+
+
+def test_a_cut_file_gives_its_whole_rows_and_then_an_error(tmp_path):
+    (path := tmp_path / "cut.csv.gz").write_bytes(gzip.compress(PUZZLES.encode())[:-8])
+    reader = tables.games(path, movetext="Moves", fen="FEN")
+    assert len(reader.read_next_batch()) == 2
+    with pytest.raises(OSError, match=r"cut\.csv\.gz cannot be read"):
+        reader.read_next_batch()
+
+
+@pytest.mark.parametrize("kind", ["dictionary", "objects", "parquet"])
+def test_a_long_cell_that_repeats_is_spelt_out_a_few_rows_at_a_time(kind, tmp_path):
+    cells = [f"e4 {{{'x' * 50_000}}}"] * 300
+    source = {"m": cells if kind == "objects" else pa.array(cells).dictionary_encode()}
+    if kind == "parquet":
+        parquet.write_table(pa.table(source), source := tmp_path / "t.parquet", store_schema=False)
+    before, parts = pa.total_allocated_bytes(), table_files.open_table(source).parts(["m"])
+    assert len(next(parts).batch) < 12 and pa.total_allocated_bytes() - before < 12 << 20
 
 
 def test_a_line_that_is_no_row_keeps_its_number(monkeypatch):
