@@ -80,7 +80,8 @@ class Csv(TableSource):
     def _lines(self) -> Iterator[str]:
         with contextlib.ExitStack() as stack:
             file, is_path = self._file, isinstance(self._file, str)
-            lines = raw = stack.enter_context(open(file, "rb")) if is_path else file
+            raw: Any = stack.enter_context(open(file, "rb")) if is_path else file
+            lines: Any = raw
             if isinstance(raw.read(0), bytes):
                 data = decompressed(raw) if is_path or hasattr(raw, "peek") else raw
                 lines = io.TextIOWrapper(data, codec_name(self._encoding), "surrogateescape", "")

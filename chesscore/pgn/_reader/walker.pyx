@@ -358,14 +358,14 @@ cdef inline bint play(Walker* walker) noexcept nogil:
     cdef Variation* line = &walker.line
     cdef const Position* now = position_now(walker)
     cdef const char* word = walker.lexer.text.start
-    cdef Py_ssize_t length = walker.lexer.text.end - word
-    cdef MoveCode move = read_san(now, word, length, walker.chess960)
-    cdef bint may_be_bishop = (word[0] == c"b") & (word[length > 1] > c"8")
-    if rarely(is_san_fault(move) | walker.after_novelty | walker.is_wary | may_be_bishop):
-        move = reconsider(walker, move)
+    cdef MoveCode move = read_san(now, word, walker.lexer.text.end - word, walker.chess960)
+    if rarely(is_san_fault(move)) or rarely(  # so the word has a second byte
+        walker.after_novelty | walker.is_wary | (word[0] == c"b") & (word[1] > c"8")
+    ):
+        move, walker.after_novelty = reconsider(walker, move), False
         if walker.is_wary and objects(walker, move):
             return False
-    walker.move, walker.last_number, walker.after_novelty = move, -1, False
+    walker.move, walker.last_number = move, -1
     if rarely(is_san_fault(move)):
         fail(walker, BAD_MOVE, True)
         return False
