@@ -7,7 +7,7 @@ from typing import Any
 from chesscore import Board
 from chesscore._explain.positions import playable_copy
 from chesscore._values.score import Cp, PovScore
-from chesscore.engine import INFO_ALL, EngineError, Limit
+from chesscore.engine import INFO_ALL, EngineError, Limit, PlayResult, XBoardProtocol
 from chesscore.search._door import BotRequest, Limits, Line, Request, Result, Thought, unsearched
 from chesscore.search._players.players import Player, ask
 from chesscore.search._uci.bots import Bot, Chooser, is_bot
@@ -28,11 +28,14 @@ class OtherEngine:
             self._process.start()
         self._has_searched = False
 
-    def _limit(self, limits: dict[str, Any]) -> Limit:
-        limit = Limit(**limits)
-        if self._process.is_xboard:  # it cannot be asked for a mate, or have two budgets
-            limit.mate, limit.nodes = None, limit.nodes if limit.time is None else None
-        return limit
+    def _ask(self, board: Board, limit: Limit) -> PlayResult:
+        """In play, an XBoard engine would answer from its book with no score, and refuse a mate."""
+        engine = self._process.engine
+        protocol = engine.protocol
+        if isinstance(protocol, XBoardProtocol) and protocol.features.get("analyze", True):
+            info = engine.analyse(board, limit, game=self._game)
+            return PlayResult(next(iter(info.get("pv", [])), None), None, info)
+        return engine.play(board, limit, game=self._game, info=INFO_ALL)
 
     def search(self, board: Board, **limits: Any) -> Result:
         """Raises ValueError for a position that it cannot search, and OSError if it fails."""
@@ -43,7 +46,7 @@ class OtherEngine:
         if board.chess960 and not process.plays_chess960:
             raise ValueError(f"{self.name} does not support Chess960")
         try:
-            best = process.engine.play(board, self._limit(limits), game=self._game, info=INFO_ALL)
+            best = self._ask(board, Limit(**limits))
         except (EngineError, TimeoutError) as error:
             story = f"{self.name} failed in {board.fen()}: {error or 'it hung'}"
             raise OSError(f"{story}\n{process.last_traceback()}".rstrip()) from None

@@ -1,5 +1,6 @@
 """XBoard engines as the sides of a match."""
 
+import io
 import re
 import shlex
 import sys
@@ -7,7 +8,7 @@ import sys
 import pytest
 from support import program
 
-from chesscore import Board, engine, pgn
+from chesscore import Board, engine, pgn, search
 from chesscore.search import matches
 from chesscore.search.matches import Adjudication, Control, Side
 
@@ -95,6 +96,13 @@ def test_a_real_engine_wins_from_any_opening(name, tmp_path, monkeypatch):
     )
     assert not any(game.is_forfeit for game in standings.games)
     assert standings.score.wins and not standings.score.losses
+
+
+@pytest.mark.slow
+@pytest.mark.unsanitized
+def test_an_engine_with_a_book_still_scores_every_position_of_a_review():
+    game = pgn.read_game(io.StringIO("1. e4 e5 2. Qh5 Ke7 *"))
+    assert search.annotate(game, engine=program("hoichess"), nodes=5000).moves[-1].mark == "??"
 
 
 @pytest.mark.slow
