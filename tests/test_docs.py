@@ -7,9 +7,18 @@ from support import ROOT, data_file, needs
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if ">>>" in p.read_text("utf-8")], ids=str)
+def marked(page):
+    compiles = ">>> from numba" in page.read_text("utf-8")
+    return pytest.param(page, marks=[pytest.mark.slow, pytest.mark.unsanitized] * compiles)
+
+
+@pytest.mark.parametrize(
+    "page", [marked(p) for p in PAGES if ">>>" in p.read_text("utf-8")], ids=str
+)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page.stem == "extending":
+        needs("numba")
     given = {"folder": data_file("syzygy")} if page.stem == "endgames" else {}
     if page.stem in ("tables", "positions", "openings"):
         for package in "pyarrow", "duckdb", "pandas":

@@ -16,13 +16,13 @@ FLOORS = """
     search.__init__
     search._review search.training
     search.matches
-    search._uci
-    search._players search.mcts
+    search._uci jit
+    search._players search.mcts native
     search
     perft tables gym
     batch polyglot
     pgn syzygy svg engine _alias
-    variant native _position_files
+    variant _position_files
     __init__
     _explain _switch
     _board
@@ -46,6 +46,7 @@ C_DOORS = """
     pgn._opening_index
     pgn._commands pgn._reader.lexer pgn._reader.mainlines pgn._reader.splitting pgn._reader.start
     pgn._reader.tag_values pgn._reader.walker
+    search._alphabeta.stopper search._compiled search._endings.knowledge
     search._classical.evaluator search._network.layers search._network.record
     syzygy._probing
 """.split()
