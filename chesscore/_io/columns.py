@@ -1,9 +1,10 @@
 """Users' columns as Arrow arrays. pyarrow is an extra, so it is loaded only when one is met."""
 
 import contextlib
+import functools
 import itertools
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from chesscore._io.extras import import_extra
@@ -11,10 +12,11 @@ from chesscore._io.extras import import_extra
 SLICE_BYTES = 1 << 19
 SLICE_ROWS = 1 << 14
 UNFIT = (ValueError, TypeError, OverflowError, NotImplementedError)  # when Arrow refuses a value
-_SAMPLE = 1000  # how many of a column's Python objects decide its type
+_SAMPLE = 1000  # how many of a column's Python objects show what its lists hold
 _USUAL_SIZE = 8  # of a value that is not text, or of a list's item
 
 
+@functools.cache
 def arrow() -> Any:
     import_extra("pyarrow.compute", "tables")
     return import_extra("pyarrow", "tables")
@@ -98,10 +100,12 @@ def _is_missing(value: object) -> bool:
         return False
 
 
-def type_of_objects(values: Iterable[Any]) -> Any:
-    """Text, unless the first values are all of one other type."""
+def type_of_objects(values: Collection[Any]) -> Any:
+    """Text, unless the values are all of one other type."""
     pa = arrow()
-    sample = list(itertools.islice(values, _SAMPLE))
+    sample = list(itertools.islice((value for value in values if value is not None), _SAMPLE))
+    if not any(isinstance(value, str) for value in sample):
+        sample += {type(value): value for value in values}.values()
     if not any(isinstance(value, str) for value in sample):
         with contextlib.suppress(*UNFIT):
             return plain_type(pa.array(sample, from_pandas=True).type)

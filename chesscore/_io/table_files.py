@@ -29,7 +29,8 @@ class Parquet(TableSource):
     def __init__(self, file: StrPath | IO[bytes], name: str) -> None:
         self._file, self.name = file, name
         with self._opened() as opened:
-            self._describe((field.name, field.type) for field in opened.schema_arrow)
+            schema = opened.schema_arrow
+        self._describe(zip(schema.names, schema.types, strict=True), schema.metadata)
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[Any]:
@@ -176,7 +177,7 @@ class Csv(TableSource):
 def is_table(source: object) -> bool:
     """By its type, or by a file's name."""
     if not isinstance(source, str | os.PathLike):
-        return is_arrow(source) or isinstance(source, Mapping)
+        return is_arrow(source) or isinstance(source, Mapping) or hasattr(source, "dtype")
     endings = [ending.lower() for ending in Path(source).suffixes[-2:]]
     if endings and endings[-1] in (".gz", ".bz2", ".xz", ".zst"):
         endings.pop()
@@ -202,7 +203,7 @@ def table_files(path: StrPath) -> list[str]:
     if not os.path.isdir(path):
         return [os.fspath(path)]
     if not (files := _parquet_in(Path(path))):
-        raise ValueError(f"{path} holds no Parquet file")
+        raise ValueError(f"{path} is a folder, and holds no Parquet file")
     return list(map(str, files))
 
 

@@ -57,8 +57,8 @@ class TableSource(abc.ABC):
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
         """Batches of any size, with at least those columns."""
 
-    def _describe(self, types: Iterator[tuple[str, Any]]) -> None:
-        self.schema = arrow().schema([(name, plain_type(kind)) for name, kind in types])
+    def _describe(self, types: Iterator[tuple[str, Any]], metadata: Any = None) -> None:
+        self.schema = arrow().schema([(name, plain_type(kind)) for name, kind in types], metadata)
 
     def choices(self) -> str:
         names = [name[:100] for name in self.schema.names if name]
@@ -101,7 +101,8 @@ class Stream(TableSource):
 
     def __init__(self, source: Any) -> None:
         self._source, self._reader = source, arrow().RecordBatchReader.from_stream(source)
-        self._describe((field.name, field.type) for field in self._reader.schema)
+        schema = self._reader.schema
+        self._describe(zip(schema.names, schema.types, strict=True), schema.metadata)
         # A table knows its length, and so does a DuckDB relation, which runs its query again.
         self.is_one_shot = not hasattr(source, "__len__")
         if not self.is_one_shot:
@@ -141,7 +142,7 @@ class Columns(TableSource):
             if not self._holds_objects(column):
                 return as_column(getattr(column, "iloc", column)[:0]).type
         self._of_objects.add(name)
-        return type_of_objects(value for value in column if value is not None)
+        return type_of_objects(column)
 
     def _slice(self, name: str, rows: slice) -> Any:
         """Objects stay as they are until it is known how many of them fit."""

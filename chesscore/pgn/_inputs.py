@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Protocol, TypeAlias
 
-from chesscore._io.columns import as_column
 from chesscore._io.files import StrPath
 from chesscore._io.table_files import is_table, open_tables, table_files
 from chesscore.pgn._filters import Selection
@@ -13,7 +12,8 @@ from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._sources import Format, Source, read_blocks, read_named_file
 from chesscore.pgn._table_rows import TableRows
 
-_GAME_TEXT = re.compile(r'\s*(\[\w+ +"|(1\.+ ?)?[N\w]?[a-h][1-8]([a-h][1-8])?\s)')
+_PGN_NAME = re.compile(r"\.pgn(\.\w+)?$", re.IGNORECASE)
+_GAME_TEXT = re.compile(r'\s*(\[\w+ +"|(1\.+ ?)?\w?([a-h][1-8]){1,2}(\s|$))|.*\n|[^/\\]{256}')
 
 
 class ArrowStream(Protocol):
@@ -55,7 +55,8 @@ def _names_files(source: Any) -> bool:
     """For a series or an array, which may as well hold paths as games."""
     if not hasattr(source, "dtype") or not len(source):
         return False
-    return os.path.isfile(str(as_column(source[:1])[0]))
+    first = str(next(iter(source)))
+    return os.path.exists(first) or bool(_PGN_NAME.search(first))
 
 
 def listed_sources(source: Any, format: Format) -> list[Any]:
@@ -67,13 +68,19 @@ def listed_sources(source: Any, format: Format) -> list[Any]:
         )
     if not (sources := list(source)):
         raise ValueError(f"there is no file to read in {source!r:.100}")
+    if isinstance(sources[0], Mapping):
+        raise TypeError("expected a table, not a list of its rows; pass pandas.DataFrame(rows)")
     return sources
+
+
+def _is_path(text: str) -> bool:
+    return os.path.exists(text) or is_table(text[-99:]) or bool(_PGN_NAME.search(text))
 
 
 def _open(source: Any, format: Format) -> list[Input]:
     if not (_is_file(source) or is_table(source)):
         raise TypeError(f"expected a path, a stream or a list of paths, not {source!r:.100}")
-    if isinstance(source, str) and _GAME_TEXT.match(source) and not os.path.exists(source):
+    if isinstance(source, str) and _GAME_TEXT.match(source) and not _is_path(source):
         raise ValueError(
             f"{source!r:.60} is a game, where a path was expected; for a list of games, pass "
             '{"moves": games} with movetext="moves", and for PGN, pass io.StringIO(text)'
@@ -85,7 +92,7 @@ def _open(source: Any, format: Format) -> list[Input]:
         return [TableRows(table, format) for table in open_tables(source, format.encoding)]
     if format.movetext is None and format.fen is None:
         return [PgnText(source, format)]
-    if is_path and re.search(r"\.pgn(\.\w+)?$", str(source), re.IGNORECASE):
+    if is_path and _PGN_NAME.search(str(source)):
         raise ValueError(f"{source} is PGN, and movetext= and fen= name the columns of a table")
     return [TableRows(table, format) for table in open_tables(source, format.encoding)]
 

@@ -78,6 +78,7 @@ def _row_as_pgn(block: Block, index: int) -> str:
     game.headers = Headers(
         {n: v for n, v in tags.items() if n and USUAL_NAMES.get(n.lower(), n) == n}
     )
+    game.headers["Date"] = game.headers["Date"].replace("-", ".")
     if "FEN" in tags:
         game.headers["SetUp"] = "1"
     return f"{game}\n\n"

@@ -68,6 +68,8 @@ class TableRows:
         self.table, self._format = table, format
         self.name, self.is_one_shot = table.name, table.is_one_shot
         self._movetext = self._moves_column()
+        is_ours = (table.schema.metadata or {}).get(b"chesscore.table") == b"games"
+        self._may_be_empty = is_ours and self._movetext == "moves"  # for a game with no moves
         self._tags: dict[str, str] = {}  # the column of each
         self._kept: dict[str, str] = {}
         self._fen = None if format.fen is None else table.column(format.fen)
@@ -161,9 +163,13 @@ class TableRows:
         if self._fen and tags["FEN"].null_count:
             for row in arrow().compute.indices_nonzero(tags["FEN"].is_null()).to_pylist():
                 refusals.setdefault(row, _NO_FEN.format(self._fen))
-        cells, fields = Texts(as_text(column(self._movetext))), map(Texts, tags.values())
-        named = dict(zip(tags, fields, strict=True))
-        block = block_of_rows(self.name, rows_before, cells, named, refusals, self._format.strict)
+        cells, compute = as_text(column(self._movetext)), arrow().compute
+        if self._may_be_empty:
+            cells = compute.if_else(compute.equal(cells, ""), "*", cells)
+        fields = {tag: Texts(values) for tag, values in tags.items()}
+        block = block_of_rows(
+            self.name, rows_before, Texts(cells), fields, refusals, self._format.strict
+        )
         block.kept_columns = {name: column(own) for name, own in self._kept.items()}
         translate = translator(self._format.pieces)
         return block.respell(translate) if translate else block

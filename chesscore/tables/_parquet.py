@@ -177,6 +177,10 @@ def write_parquet(
     `journal` or ``folder/_journal``, unless a file has changed; with `overwrite` it starts again.
     `scheduler` spreads the files over a Dask cluster. `progress` is told bytes read, of how many.
     """
+    if not isinstance(files, str | os.PathLike) and (
+        hasattr(files, "columns") or hasattr(files, "schema")
+    ):
+        raise TypeError("to be resumed, write_parquet needs files; save the table as Parquet first")
     names = files_named(as_paths(files))
     if not isinstance(where, str | list | tuple):
         raise TypeError(f"to be resumed, where must be given as text, not {where!r:.100}")

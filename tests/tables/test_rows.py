@@ -273,6 +273,8 @@ def test_odd_objects_in_a_frame_stay_in_their_rows():
     assert rows(frame, "legal_plies") == [0, 1, 0, 2, 0, 1, 0]
     assert rows(frame.m, "legal_plies", movetext=None) == [0, 1, 0, 2, 0, 1, 0]
     assert len(tables.games(frame, movetext="m").read_all()) == len(cells)
+    assert rows(frame.m.to_numpy(), "legal_plies", movetext=None) == [0, 1, 0, 2, 0, 1, 0]
+    assert rows({"m": ["e4"] * 2001, "note": [1] * 2000 + ["x"]}, "note")[-2:] == ["1", "x"]
     paths = pandas.Series([str(data_file("pgn/uci-moves.pgn"))])
     assert rows(paths, "plies", movetext=None) == rows(paths[0], "plies", movetext=None)
 
@@ -420,6 +422,10 @@ def test_other_things_that_are_taken_for_sources(tmp_path):
     (tmp_path / "empty.csv").touch()
     for source, options, cause in [
         ([MATE], {}, 'is a game, where a path was expected; .* movetext="moves"'),
+        (["e4", "d4"], {}, "is a game, where a path was expected"),
+        (["Sure:\n1. e4"], {}, "is a game, where a path was expected"),
+        ("e4 games.pgn", {}, "No such file|cannot find"),
+        ([{"m": "e4"}], {"movetext": "m"}, "not a list of its rows"),
         ("e2e4 e7e5", {}, "is a game, where a path was expected"),
         (path, {"movetext": "m"}, "is PGN, and movetext= and fen= name the columns of a table"),
         (tmp_path / "cut.parquet", {"movetext": "m"}, "cut.parquet cannot be read"),
@@ -434,7 +440,8 @@ def test_other_things_that_are_taken_for_sources(tmp_path):
 @pytest.mark.parametrize("columns", [None, ["moves", "result", "WhiteElo", "BlackElo"]])
 def test_our_own_parquet_gives_the_same_positions(tmp_path, columns):
     odds = tmp_path / "odds.pgn"  # its moves are legal from the usual start too
-    odds.write_text('[FEN "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq - 0 1"]\n\n1. e4 0-1')
+    start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq - 0 1"
+    odds.write_text(f'[FEN "{start}"]\n\n1. e4 0-1\n\n[Event "no moves"]\n\n1-0')
     files = [odds, *(data_file(f"pgn/{n}.pgn") for n in ("cutechess-fischerrandom", "z0-null"))]
     tables.write_parquet(files, tmp_path / "own", columns=columns)
     expected = batch.Boards.from_pgn(files)
@@ -445,6 +452,13 @@ def test_our_own_parquet_gives_the_same_positions(tmp_path, columns):
     if columns is None:
         controls = rows(tmp_path / "own", "TimeControl", movetext="moves")
         assert any(controls) and controls == rows(files, "TimeControl", movetext=None)
+
+
+def test_rows_get_the_names_of_their_openings():
+    openings, source = data_file("openings/lichess-openings.tsv"), {"m": ["d4", "e4 c5"]}
+    found = rows(source, "game", "eco", openings=openings, where="eco=B20..B99")
+    assert found == [(1, "B20")]
+    assert rows(source | {"eco": ["x", "y"]}, "eco") == ["x", "y"]
 
 
 def test_the_command_reads_a_table(tmp_path, chesscore_command):
