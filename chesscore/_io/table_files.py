@@ -76,7 +76,7 @@ class Csv(TableSource):
         self._rest = rows if self.is_one_shot else None
 
     def choices(self) -> str:
-        return f"the names in its first line: {super().choices()}"
+        return f"{super().choices()} (the names in its first line)"
 
     def _lines(self) -> Iterator[str]:
         with contextlib.ExitStack() as stack:
