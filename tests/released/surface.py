@@ -108,6 +108,7 @@ def _uci_options():
 
 def _cython_declarations():
     text = re.sub(r"\s*#.*", "", (ROOT / "chesscore" / "native.pxd").read_text())
+    text = re.sub(r"cdef inline ([^:]*):", r"cdef \1", text)  # to its callers it is all one
     return [f"native {line}" for line in text.splitlines() if line.startswith(("cdef", "ctypedef"))]
 
 
