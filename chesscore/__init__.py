@@ -32,12 +32,13 @@ from chesscore._values.piece import Piece as Piece
 from chesscore._values.python_tables import *
 from chesscore._values.squareset import SquareSet as SquareSet
 
-_SUBMODULES = "batch engine gym perft pgn polyglot search svg syzygy tables variant".split()
+_SUBMODULES = "batch engine gym jit perft pgn polyglot search svg syzygy tables variant".split()
 
 if _typing.TYPE_CHECKING:
     from chesscore import batch as batch
     from chesscore import engine as engine
     from chesscore import gym as gym
+    from chesscore import jit as jit
     from chesscore import perft as perft
     from chesscore import pgn as pgn
     from chesscore import polyglot as polyglot

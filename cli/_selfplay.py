@@ -1,10 +1,12 @@
 """``chesscore selfplay``"""
 
+import os
 import time
 from typing import Any
 
 import click
 
+from chesscore._io.user_objects import load_object, names_object
 from chesscore._jobs.journal import showing_what_is_finished
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json
@@ -15,7 +17,11 @@ from chesscore.search import training
 @click.argument("file", callback=_options.holding("self-play data"))
 @click.option("--games", default=1000, show_default=True, metavar="N", help="Games in all.")
 @click.option("--nodes", default=2000, show_default=True, metavar="N", help="Nodes for each move.")
-@_options.evaluate_option
+@click.option(
+    "--evaluate",
+    metavar="WHICH",
+    help="network, classical, a file from train or tune, or a function, as in mine.py:evaluate.",
+)
 @_options.seed_option
 @_options.threads_option
 @_options.journal_option
@@ -27,7 +33,9 @@ def command(file: str, force: bool, as_json: bool, **given: Any) -> None:
 
     The same command resumes an interrupted run, or with more --games extends it.
     """
-    started = time.perf_counter()
+    started, which = time.perf_counter(), given["evaluate"]
+    if which and names_object(which) and not os.path.exists(which):
+        given["evaluate"] = load_object(which)
 
     def report(positions: int) -> None:
         seconds = time.perf_counter() - started

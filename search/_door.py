@@ -10,6 +10,7 @@ from chesscore.search._alphabeta.stopper import Stopper
 from chesscore.search._alphabeta.worker import MAX_DEPTH, MAX_GAME_LENGTH, Worker
 from chesscore.search._classical.evaluator import TERMS, Evaluator
 from chesscore.search._classical.weights import MAX_WEIGHT, PLAIN_VALUES, Weights
+from chesscore.search._compiled import compiled_form
 from chesscore.search._evaluate import (
     Evaluation,
     NativeEvaluation,

@@ -11,6 +11,7 @@ from chesscore._machine.memory import allocate_table, clear_table
 from chesscore._machine.ranges import check_range
 from chesscore._machine.threads import check_thread_count
 from chesscore.search._alphabeta.worker import MAX_DEPTH, Worker
+from chesscore.search._compiled import CompiledFunction, compiled_form
 from chesscore.search._evaluate import Evaluation, native_form, resolve
 from chesscore.search._request import Limits, Request, TablebaseUse
 from chesscore.search._result import Line, Result, to_score, unsearched
@@ -43,8 +44,9 @@ class Searcher:
 
     `hash_mb` sizes the transposition table. `evaluate` replaces the built-in network with
     ``"classical"``, :class:`Weights`, a :class:`Network`, the path of a file of either, or a
-    function from a Board to centipawns for the side to move. A function runs on the calling thread
-    alone, whatever `threads` is.
+    function from a Board to centipawns for the side to move. Such a function runs on the calling
+    thread alone, whatever `threads` is. An ``@njit`` function of a :mod:`chesscore.jit` position,
+    or a Cython function from ``native.for_search``, runs on all threads without the GIL.
 
     `syzygy` is a Tablebase, or folders of tables joined as in PATH. Positions of at most
     `syzygy_probe_limit` men are looked up. Without `syzygy_50_move_rule`, cursed wins count.
@@ -67,7 +69,7 @@ class Searcher:
         self._given_evaluation = evaluate
         tables = None if syzygy is None else as_tablebase(syzygy)
         self._tablebase = TablebaseUse(tables, syzygy_probe_limit, syzygy_50_move_rule)
-        self._evaluation = native_form(evaluate)
+        self._evaluation = native_form(compiled_form(evaluate))
         self._busy = threading.Lock()
         self._request: Request | None = None
         self._allocate(hash_mb, threads)
@@ -79,7 +81,7 @@ class Searcher:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _busy=threading.Lock(), _request=None)
-        self._evaluation = native_form(self._given_evaluation)
+        self._evaluation = native_form(compiled_form(self._given_evaluation))
         self._allocate(self._hash_mb, self._threads)
 
     @property
@@ -102,7 +104,8 @@ class Searcher:
     def _start_afresh(self) -> None:
         """Writing the whole table also brings it into memory, before any clock runs."""
         clear_table(self._table)
-        count = 1 if callable(self._evaluation) else self._threads
+        needs_gil = callable(self._evaluation) and type(self._evaluation) is not CompiledFunction
+        count = 1 if needs_gil else self._threads
         self._workers = [self._new_worker(self._evaluation, self._table) for _ in range(count)]
 
     @contextlib.contextmanager
@@ -160,7 +163,7 @@ class Searcher:
             moves = probe.best(request.multipv) if probe else request.moves
             self._request = request
             helpers: list[threading.Thread] = []
-            errors: list[OSError] = []
+            errors: list[BaseException] = []
             try:
                 for index, worker in enumerate(self._workers):
                     worker.prepare(request.board, moves, request.stopper, not index)
@@ -215,10 +218,10 @@ class Searcher:
             main.prove_mates(min(wanted, (deepest + 1) // 2), request.multipv)
 
 
-def _help(worker: Worker, first_depth: int, errors: list[OSError]) -> None:
+def _help(worker: Worker, first_depth: int, errors: list[BaseException]) -> None:
     try:
         worker.iterate(first_depth, MAX_DEPTH, 1)
-    except OSError as error:  # a damaged table
+    except BaseException as error:  # from a damaged table or a compiled evaluation
         errors.append(error)
 
 

@@ -6,6 +6,7 @@ import functools
 import itertools
 import operator
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 from chesscore import Board
@@ -20,11 +21,12 @@ from chesscore._machine.ranges import check_range
 from chesscore._machine.system import release_for_renaming
 from chesscore.search._door import (
     MAX_GAME_LENGTH,
-    NativeEvaluation,
+    Evaluation,
     Network,
     Stopper,
     Weights,
     Worker,
+    compiled_form,
     engine_build,
     fingerprint,
     native_form,
@@ -45,11 +47,12 @@ _OPENING_PLIES = (6, 11)
 _CHESS960_SHARE = 0.1  # for variety in where the pieces stand
 _PLAYED_OUT_SHARE = 0.15  # of games that go on to mate, so that won endings are seen too
 _NODES_PER_MB = 20_000
+_SAMPLE_GAMES, _SAMPLE_PLIES = 40, 300  # journals depend on these
 
 
 @dataclasses.dataclass(frozen=True)
 class _Games:
-    evaluation: Weights | Network
+    evaluation: Weights | Network | Callable[[Board], float]
     nodes: int
     seed: int
 
@@ -63,10 +66,22 @@ def _random_opening(rng: random.Random) -> Board:
             return board
 
 
+def _mark_of(function: Callable[[Board], float]) -> str:
+    """Tells functions apart by their values, since those may depend on any code or data at all."""
+    rng, values = random.Random(0), []
+    for _ in range(_SAMPLE_GAMES):
+        board = Board()
+        while board.ply() < _SAMPLE_PLIES and not board.is_game_over():
+            if not board.is_check():  # the search never asks about those
+                values.append(f"{float(function(board.copy(stack=False))):.2f}")
+            push_random_moves(board, 1, rng)
+    return f"function {digest(' '.join(values).encode())}"
+
+
 def _play_games(games: _Games, task: int, resources: Resources) -> bytes:
     rng = random.Random(f"{games.seed} {task}")
     table = allocate_table(min(64, 1 + games.nodes // _NODES_PER_MB))
-    worker, stopper = Worker(native_form(games.evaluation), table), Stopper()
+    worker, stopper = Worker(native_form(compiled_form(games.evaluation)), table), Stopper()
     played: list[bytes] = []
     with resources.stopping(stopper.stop):
         while len(played) < GAMES_PER_TASK and not stopper.stopped:
@@ -85,7 +100,7 @@ def selfplay(
     games: int,
     *,
     nodes: int = 2000,
-    evaluate: NativeEvaluation = None,
+    evaluate: Evaluation = None,
     seed: int = 0,
     threads: int = 1,
     journal: StrPath | None = None,
@@ -97,7 +112,8 @@ def selfplay(
 
     `games` is rounded up to a multiple of 25. Each move deepens until it has spent `nodes`. The
     journal, by default `path` plus ``.journal``, lets the same call resume an interrupted run, or
-    extend a finished one to more games. `progress` gets the games done and wanted.
+    extend a finished one to more games. `progress` gets the games done and wanted. `evaluate` is
+    anything that a Searcher takes.
 
     Raises FileExistsError for a file at `path` that is not this job's, unless `overwrite`, which
     starts again. A `journal` that is named is still resumed if it fits the file. Raises ValueError
@@ -105,13 +121,10 @@ def selfplay(
     """
     check_range("nodes", nodes, 1, MAX_NODES)
     check_range("games", games)
-    settings = _Games(resolve(evaluate), nodes, operator.index(seed))
-    job = {
-        "kind": "selfplay",
-        "evaluation": fingerprint(settings.evaluation),
-        "nodes": nodes,
-        "seed": seed,
-    }
+    chosen = evaluate if callable(evaluate) else resolve(evaluate)
+    settings = _Games(chosen, nodes, operator.index(seed))
+    mark = _mark_of(compiled_form(chosen)) if callable(chosen) else fingerprint(chosen)
+    job = {"kind": "selfplay", "evaluation": mark, "nodes": nodes, "seed": seed}
     path = Path(path)
     journal_path = Path(f"{path}.journal" if journal is None else journal)
     refuse_overlap([path, journal_path], [evaluate])

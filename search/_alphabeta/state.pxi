@@ -9,6 +9,7 @@ from chesscore._checks cimport Checks
 from chesscore.search._alphabeta.stopper cimport Signals
 from chesscore.search._alphabeta.table cimport TranspositionTable
 from chesscore.search._classical.evaluator cimport PAWN_CACHE_SIZE, Model, Pair, PawnEntry
+from chesscore.search._compiled cimport Call
 from chesscore.search._network.layers cimport Kernel, Net, Refresh
 from chesscore.syzygy._probing cimport Library
 
@@ -18,6 +19,7 @@ cdef enum:
     LOOK_BACK = 4  # blank frames before the root, so that no node has to check its ply
     PAST_PLIES = 100  # the fifty-move rule ends any longer wait for a repetition
     POLL_NODES = 1024
+    COMPILED_POLL_NODES = 64
     CORRECTION_KINDS = 4
     CORRECTION_BITS = 13
 
@@ -76,7 +78,9 @@ cdef struct Context:
     int16_t* accumulators  # by ply
     Refresh* refresh_cache
     PyObject* worker
-    bint calls_python
+    Call compiled  # NULL unless the evaluation is a compiled function
+    void* compiled_detail
+    bint calls_function  # of either kind
     bint watches_signals
     bint chess960
     bint aborted

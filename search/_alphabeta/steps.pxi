@@ -64,7 +64,7 @@ cdef inline void enter(Context* context, Frame* frame, MoveCode move) noexcept n
         if rarely(kind_of(move) != PLAIN):
             read_types(child, bit(origin_of(move)) | bit(target_of(move)))
             read_types(child, occupancy(position) ^ occupancy(&child.position))
-        if not context.net:
+        if not context.net and not context.calls_function:
             child.placement = frame.placement + placement_change(context.model, position, move)
         child.reversible = frame.reversible + 1 if child.position.halfmove_clock else 0
     frame.continuation = context.histories.continuation[64 * frame.piece + target_of(move)]

@@ -25,7 +25,7 @@ cdef class Stopper:
     @property
     def is_due(self):
         """Whether it has stopped, or will as soon as a thread looks at the time."""
-        return self.stopped or now() >= load_relaxed(&self.signals.deadline)
+        return is_due(&self.signals)
 
     def stop_at(self, uint64_t nodes):
         """Lowers the node limit. Only for a search that has not begun."""

@@ -29,6 +29,7 @@ from chesscore.search._alphabeta.table cimport (
     searches_ago,
 )
 from chesscore.search._classical.evaluator cimport Evaluator
+from chesscore.search._compiled cimport CompiledFunction
 from chesscore.search._network.layers cimport Layers, Refresh, refresh_count
 from chesscore.search._network.record cimport Record
 from chesscore.syzygy._probing cimport Tables
@@ -102,7 +103,10 @@ cdef class Worker:
         elif isinstance(evaluation, Layers):
             self.use_network(<Layers>evaluation)
         else:
-            context.calls_python = True
+            context.calls_function = True
+        if isinstance(evaluation, CompiledFunction):
+            context.compiled = (<CompiledFunction>evaluation).call
+            context.compiled_detail = (<CompiledFunction>evaluation).detail
         if table is not None:
             PyObject_GetBuffer(table, &self.table_memory, PyBUF_WRITABLE)
             context.table.bucket_count = self.table_memory.len // (BUCKET_SIZE * sizeof(Slot))
@@ -190,7 +194,8 @@ cdef class Worker:
         cdef Plan plan = Plan(first_depth, last_depth, line_count, mate, UINT64_MAX, judge)
         self.require(first_depth, True)
         self.require(last_depth, True)
-        if self.context.calls_python:  # taking the GIL for each call would cost more than the call
+        if self.context.calls_function and not self.context.compiled:
+            # Taking the GIL for each call would cost more than the call.
             iterate(self.context, self.root, plan)
         else:
             with nogil:

@@ -28,6 +28,7 @@ def test_a_cython_client_generates_and_makes_moves_without_the_gil(tmp_path):
     build = subprocess.run(
         [sys.executable, "setup.py", "build_ext", "--inplace"],
         cwd=folder,
+        env={**os.environ, "CFLAGS": "-O0 -g0"},  # for a quick build
         capture_output=True,
         text=True,
     )
