@@ -16,9 +16,11 @@ from chesscore.cli import _options
 from chesscore.cli._output import progress_bar
 from chesscore.cli._review_output import draw, report_text, side_text
 from chesscore.pgn._door import read_blocks, read_tags
+from chesscore.search._review.annotating import NO_EVALUATIONS
 from chesscore.search._review.reports import Json, PlayerReport, every_move, might_be, side_summary
 
 _MOST_PLOTTED = 40
+_MOST_UNEVALUATED = 3  # that are named; most games of a file from Lichess have no evaluations
 _SIDES = ("White", "Black")
 
 
@@ -71,13 +73,13 @@ def command(
     if player is not None and os.path.isfile(games):
         _check_player(player, games, given["encoding"])
     report = None if player is None else PlayerReport(player)
-    plotted, summaries, count = list[search.Annotated](), list[Json](), 0
+    plotted, summaries, count, unevaluated = list[search.Annotated](), list[Json](), 0, 0
     is_piped = output == "-"
     with progress_bar() as bar:
         task = bar.add_task("Game 1", total=None)
 
         def show(result: search.Annotated) -> None:
-            nonlocal count
+            nonlocal count, unevaluated
             count += 1
             game, review, error = result
             names = [game.headers[side] for side in _SIDES]
@@ -85,7 +87,10 @@ def command(
             summaries.extend([summary] * as_json)
             bar.reset(task, description=f"Game {count + 1}")
             if not review:
-                click.echo(f"copied unchanged: {error}", err=True)
+                is_unevaluated = str(error).endswith(NO_EVALUATIONS)
+                unevaluated += is_unevaluated
+                if not is_unevaluated or unevaluated <= _MOST_UNEVALUATED:
+                    click.echo(f"copied unchanged: {error}", err=True)
                 return
             sides = [side_summary(review, color) for color in (WHITE, BLACK)]
             if as_json:
@@ -105,6 +110,9 @@ def command(
             callback=show,
             **given,
         )
+    if unevaluated > _MOST_UNEVALUATED:
+        total = f"{unevaluated} of the {count} games have no evaluations to be judged by"
+        click.echo(f"copied unchanged: in all, {total}", err=True)
     if plot and plotted:
         if len(plotted) > _MOST_PLOTTED:
             NOTES.warning("%s shows only the first %d games", plot, _MOST_PLOTTED)

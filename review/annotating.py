@@ -1,5 +1,6 @@
 """Reviewing a game, or each game of a file, and writing the review into it."""
 
+import codecs
 import contextlib
 import os
 from collections.abc import Callable, Iterator
@@ -15,6 +16,8 @@ from chesscore.search._review.journaling import journaling
 from chesscore.search._review.judging import Analyst, Review
 from chesscore.search._review.marking import OUR_NAME, read_review, write_review
 from chesscore.search._review.reviewing import OwnAnalyst, review
+
+NO_EVALUATIONS = "no move has an [%eval] both before and after it, to be judged by"
 
 
 class Annotated(NamedTuple):
@@ -51,7 +54,7 @@ def _refuse_search_options(threads: int, **options: object) -> None:
 def _own_evaluations(game: pgn.Game) -> Review:
     found = read_review(game)
     if not any(move.before and move.score for move in found.moves):
-        raise ValueError("no move has an [%eval] both before and after it, to be judged by")
+        raise ValueError(NO_EVALUATIONS)
     return found
 
 
@@ -97,6 +100,11 @@ def _annotated(
     return Annotated(game, found, None)
 
 
+def _paragraph(text: bytearray) -> bytes:
+    words = bytes(text).replace(codecs.BOM_UTF8, b"").strip(b" \t\n\0\x1a")
+    return words and words + b"\n\n"
+
+
 def annotate_file(
     source: StrPath,
     output: StrPath | IO[bytes],
@@ -115,9 +123,10 @@ def annotate_file(
 ) -> list[str]:
     """Writes every game, as :func:`annotate` leaves it, and gives each to `callback`.
 
-    A game that cannot be read or judged is copied unchanged; the reasons are returned. `output` is
-    a binary stream, or a file that appears only when it is whole. After Ctrl-C or a failure, the
-    same call resumes from `journal`, which is by default the file's name with ``.journal`` added.
+    Text between games is copied unchanged. So is a game that cannot be read or judged, and the
+    reasons are returned. `output` is a binary stream, or a file that appears only when it is whole.
+    After Ctrl-C or a failure, the same call resumes from `journal`, which is by default the file's
+    name with ``.journal`` added.
     """
     Limits(time=time, nodes=nodes)
     if reuse_evals:
@@ -138,7 +147,7 @@ def annotate_file(
             searched.add(end, found := review(end, analysts, time, nodes, progress))
         return found
 
-    errors = list[str]()
+    errors, between = list[str](), bytearray()
     with contextlib.ExitStack() as stack:
         find, name = _own_evaluations, None
         if not reuse_evals:
@@ -150,12 +159,16 @@ def annotate_file(
         if isinstance(output, str | os.PathLike):
             output = stack.enter_context(creating_text(output, overwrite))
         for block in read_named_file(os.fspath(source), encoding, lambda _: None, pieces):
-            for index in range(len(block)):
+            *before_each, after_last = block.between_games()
+            for index, before in enumerate(before_each):
                 result = _annotated(block, index, find, name)
                 original = block.as_written or block
                 text = standing_alone(original, index) if result.error else f"{result.game}\n\n"
-                output.write(text.encode())
+                output.write(_paragraph(between + before) + text.encode())
+                between.clear()
                 errors += filter(None, [result.error])
                 if callback:
                     callback(result)
+            between += after_last
+        output.write(_paragraph(between))
     return errors

@@ -8,7 +8,12 @@ from chesscore import Board, Color, Move
 from chesscore._values.score import Cp, Mate, PovScore, Score
 from chesscore._values.win_rates import lichess_lead
 from chesscore.search._door import Result
-from chesscore.search._review.accuracy import expected_points, mean_accuracy, move_accuracies
+from chesscore.search._review.accuracy import (
+    Accuracy,
+    expected_points,
+    mean_accuracy,
+    move_accuracies,
+)
 
 # The least share of a point that a move must lose to get each mark.
 MARKS = {"??": 0.15, "?": 0.10, "?!": 0.05}
@@ -40,7 +45,7 @@ class Judgement:
     """One move, by `color`, which took the score from `before` to `score`.
 
     `loss` is the share of a point that it cost, and `best` the line that the engine prefers. A
-    score that is not known is None, and the move then has no mark.
+    score that is not known is None, and the move then has no mark. Nor has a null move.
     """
 
     move: Move
@@ -52,7 +57,7 @@ class Judgement:
 
     @property
     def _fault(self) -> str:
-        if not self.before or not self.score or self.best[:1] == [self.move]:
+        if not (self.move and self.before and self.score) or self.best[:1] == [self.move]:
             return ""
         return _mate_fault(self.before.pov(self.color), self.score.pov(self.color))
 
@@ -74,7 +79,7 @@ def judge(
     move: Move, color: Color, before: PovScore | None, after: PovScore | None, best: list[Move]
 ) -> Judgement:
     loss = 0.0
-    if before and after and best[:1] != [move]:
+    if move and before and after and best[:1] != [move]:
         first, second = before.pov(color).score(), after.pov(color).score()
         if first is None or second is None:
             is_fault = _mate_fault(before.pov(color), after.pov(color))
@@ -103,13 +108,19 @@ class Review:
 
     def accuracy(self, color: Color) -> float | None:
         """Lichess's measure of a side's play, from 0 to 100. None if no move of its is judged."""
-        pairs = zip(self.moves, move_accuracies(self.scores), strict=True)
+        pairs = zip(self.moves, accuracies_of(self), strict=True)
         return mean_accuracy(one for move, one in pairs if move.color == color)
 
     def worst(self, color: Color | None = None) -> int | None:
         """The index in `moves` of the worst marked move, by that side or by either; or None."""
         marked = [n for n, move in enumerate(self.moves) if move.mark and color != (not move.color)]
         return max(marked, key=lambda n: gravity(self.moves[n]), default=None)
+
+
+def accuracies_of(review: Review) -> list[Accuracy | None]:
+    """For each move. A null move has none, since nobody played it."""
+    pairs = zip(review.moves, move_accuracies(review.scores), strict=True)
+    return [accuracy if one.move else None for one, accuracy in pairs]
 
 
 def gravity(move: Judgement) -> tuple[float, float]:

@@ -4,14 +4,15 @@ import bisect
 import heapq
 import re
 import statistics
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import Any, TypeAlias
 
 from chesscore import COLOR_NAMES, Color, pgn
 from chesscore._values.score import PovScore
-from chesscore.search._review.accuracy import Accuracy, mean_accuracy, move_accuracies
-from chesscore.search._review.judging import MARKS, Review, gravity
+from chesscore.search._review.accuracy import Accuracy, mean_accuracy
+from chesscore.search._review.judging import MARKS, Review, accuracies_of, gravity
 from chesscore.search._review.phases import PHASES, with_phases
 
 Json: TypeAlias = dict[str, Any]
@@ -33,7 +34,7 @@ def side_summary(review: Review, color: Color) -> Json:
 
 def every_move(game: pgn.Game, review: Review) -> list[Json]:
     """Scores are White's, and `fen` is the position before the move."""
-    positions, accuracies = with_phases(game.end().board()), move_accuracies(review.scores)
+    positions, accuracies = with_phases(game.end().board()), accuracies_of(review)
     return [
         {
             "number": board.fullmove_number,
@@ -45,7 +46,7 @@ def every_move(game: pgn.Game, review: Review) -> list[Json]:
             "clock": node.clock(),
             "before": _score(one.before),
             "after": _score(one.score),
-            "loss": one.loss if one.before and one.score else None,
+            "loss": one.loss if one.move and one.before and one.score else None,
             "accuracy": accuracy and accuracy.percent,
             "mark": one.mark,
             "verdict": one.verdict,
@@ -58,18 +59,25 @@ def every_move(game: pgn.Game, review: Review) -> list[Json]:
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"[\w-]+", name.casefold()))
+    return set(re.findall(r"[\w-]+", unicodedata.normalize("NFC", name.casefold())))
+
+
+def _unaccented_words(name: str) -> set[str]:
+    letters = unicodedata.normalize("NFD", name)
+    return _words("".join(one for one in letters if not unicodedata.combining(one)))
 
 
 def might_be(player: str, name: str) -> bool:
-    """Whether a name has all the player's words, in any order and case."""
-    return player == name or (bool(words := _words(player)) and words <= _words(name))
+    """Whether a name has all the player's words, in any order and case, and with any accents."""
+    words = _unaccented_words(player)
+    return player == name or (bool(words) and words <= _unaccented_words(name))
 
 
 def names_of(player: str, names: Collection[str]) -> list[str]:
-    """Those that have just the player's words, or else those that have more."""
-    longer = [name for name in names if might_be(player, name)]
-    return [name for name in longer if _words(name) == _words(player)] or longer
+    """Those that have just the player's words, or else more. Other accents are a last resort."""
+    alike = [name for name in names if might_be(player, name)]
+    longer = [name for name in alike if _words(player) <= _words(name)] or alike
+    return [name for name in longer if len(_words(name)) == len(_words(player))] or longer
 
 
 class PlayerReport:
@@ -90,7 +98,7 @@ class PlayerReport:
             return
         self._games.update(set(played.values()))
         groups = defaultdict[tuple[str, str], list[Accuracy | None]](list)
-        accuracies = move_accuracies(review.scores)
+        accuracies = accuracies_of(review)
         for move, one, accuracy in zip(
             every_move(game, review), review.moves, accuracies, strict=True
         ):

@@ -13,9 +13,11 @@ import pytest
 from support import SAMPLES, needs, program
 
 from chesscore import BLACK, WHITE, pgn, search
+from chesscore.pgn import _sources
 from chesscore.search import mcts
 from chesscore.search._review import journaling
 from chesscore.search._review.marking import users_comments
+from chesscore.search._review.reports import names_of
 
 MATED = """[White "A $x^$"]
 [Annotator "Me"]
@@ -157,9 +159,70 @@ Nf3 (; five
     assert search.annotate_file(source, out, nodes=10) == []
     game = pgn.read_game(io.StringIO(out.getvalue().decode()))
     notes = [users_comments(node) for node in (game, *game.mainline())]
-    assert notes == ["head tag first", "one  (", "two; three four", "seven last"]
-    assert str(game[0][0][1]) == "{ five } 2. f4 { six }"
+    assert notes == ["tag first", "one  ( not; this", "two; three four", "seven last"]
+    assert out.getvalue().startswith(b"; head\nA title; no comment\n\n[Event")
+    assert str(game[0][0][1]) == "{ five } 2. f4 { <no;r> } { six }"
     assert pgn.read_game(io.StringIO(text)).next().comments == []  # as in python-chess
+
+
+def annotated(tmp_path, data, **options):
+    source, out = tmp_path / "in.pgn", io.BytesIO()
+    source.write_bytes(data)
+    search.annotate_file(source, out, reuse_evals=True, **options)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("ending", [b"; the end", b"{ the\nend }\n", b"The end\n"])
+def test_text_between_games_is_copied_wherever_a_read_ends(tmp_path, monkeypatch, ending):
+    judged = b'[White "A"]\n\n1. e4 {[%eval 0.2]} *\n\n'
+    broken = b'[White "B"]\n\n1. Ke2 *\n\n'
+    first, second = b"; one {\n{ two }\n% three\nF\xfcr Anna\n\n", b"{ four }\n\n; five\n\n"
+    text = first + judged + second + broken + b"; six\n\n" + judged + ending
+    wanted = text.replace(judged, annotated(tmp_path, judged)).strip() + b"\n\n"
+    assert b"ChesscoreReview" in wanted and annotated(tmp_path, wanted) == wanted
+    for size in *range(1, 40), 1000:
+        monkeypatch.setattr(_sources, "PIECE_SIZE", size)
+        assert annotated(tmp_path, b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n")) == wanted
+    assert annotated(tmp_path, text, pieces="KDTLS") == wanted
+
+
+def test_symbols_without_a_nag_become_comments(tmp_path):
+    text = '[Event "→ 5%"]\n\n1. e4→ {[%eval 0.2]} e5 =∞ 2. Nf3 ± (⌓2. f4 ∞) *'.encode()
+    once = annotated(tmp_path, text)
+    moves = "1. e4 { → } { [%eval 0.2] } 1... e5 { =∞ } 2. Nf3 $16 ( { ⌓ } 2. f4 $13 ) *"
+    assert f"\n\n{moves}\n" in once.decode() and annotated(tmp_path, once) == once
+
+
+@pytest.mark.parametrize("score", ["-9", "#-3"])
+def test_a_null_move_is_not_judged(tmp_path, chesscore_command, score):
+    source = tmp_path / "in.pgn"
+    moves = f"1. e4 {{[%eval 0.2]}} e5 {{[%eval 0.2]}} 2. Z0 {{[%eval {score}]}} *"
+    source.write_text(f'[White "A"]\n\n{moves}')
+    result = chesscore_command(
+        "annotate", source, "-o", os.devnull, "--reuse-evals", "--json", "--player", "A"
+    )
+    found = json.loads(result.out)
+    null, row = found["games"][0]["moves"][-1], found["player"]["all"]
+    assert (null["mark"], null["loss"], null["accuracy"]) == ("", None, None)
+    assert (row["moves"], row["accuracy"], found["games"][0]["sides"][0]["accuracy"]) == (
+        1,
+        100,
+        100,
+    )
+
+
+def test_games_without_evaluations_do_not_bury_a_broken_one(tmp_path, chesscore_command):
+    source = tmp_path / "in.pgn"
+    source.write_text("1. e4 *\n\n" * 20 + "1. Ke2 *")
+    result = chesscore_command("annotate", source, "-o", os.devnull, "--reuse-evals")
+    *named, broken, total = result.err.splitlines()
+    assert len(named) == 3 and "Ke2" in broken and "20 of the 21 games" in total
+
+
+def test_accents_matter_only_where_they_tell_players_apart():
+    assert names_of("anna muller", ["Müller, Anna", "Müller, Anna B"]) == ["Müller, Anna"]
+    assert names_of("Mu\u0308ller", ["Müller, A", "Muller, A"]) == ["Müller, A"]
+    assert names_of("muller", ["Müller, A", "Muller, A"]) == ["Muller, A"]
 
 
 def test_a_dash_is_standard_output(tmp_path, chesscore_command, monkeypatch):

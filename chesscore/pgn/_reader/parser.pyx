@@ -1,7 +1,7 @@
 """Reads one game of a Block into a tree, or through a visitor."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.string cimport memchr, memcmp
+from libc.string cimport memcmp
 
 from chesscore._bitboard cimport Position, pieces_of
 from chesscore._bits cimport ROOK
@@ -85,9 +85,12 @@ from chesscore.pgn._visitor import SKIP, BaseVisitor
 cdef list RESULTS = [word_of(result_text(<Result><int>n)) for n in range(DOUBLE_FORFEIT + 1)]
 cdef dict USUAL_NAMES = tag_values.USUAL_NAMES
 cdef list RECENT_NAMES = [""] * 128  # games share their tags' names, each hashed once
-# Between two steps of a walker, only tags, <...> and % lines can hold a ; that starts no comment.
-cdef object REMARK = re.compile(r'(?m)\[ *+\w++ *+"(?:\\"|.)*?(?:" *+\]|$)|<[^<>\n]*+>|^%.*|;(.*)')
-cdef object REMARK_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+;(.*)")  # between games, among titles
+# What a person may have written between two steps of a walker. Tags match only to be passed over.
+cdef object REMARK = re.compile(
+    r'(?m)\[ *+\w++ *+"(?:\\"|.)*?(?:" *+\]|$)'
+    r"|(?:;|^[ \t]*+%)(.*)"
+    r"|(<[^<>\n]*+>|[=/]{0,2}[±∓⩲⩱∞⯹→↑⇆⇄□⨀⊙⊕⟳Δ∆⌓≤∇]++[=/]?)"
+)
 cdef dict WORDING = {
     BAD_NUMBER: "the number {} does not belong here",
     LATE_START: "the game starts at move {}, but has no FEN tag",
@@ -394,30 +397,26 @@ cdef class Movetext:
         self.visitor.end_variation()
         return 0
 
-    cdef int add_remarks(self, pattern, Text skipped) except -1:
-        """Makes a comment of each line's text after a semicolon."""
-        if length_of(skipped) > 0 and memchr(skipped.start, c";", length_of(skipped)):
-            for remark in pattern.findall(self.block.decode(self.index, skipped)):
+    cdef int add_remarks(self, Text skipped) except -1:
+        if length_of(skipped) > 1:
+            for groups in REMARK.findall(self.block.decode(self.index, skipped)):
+                remark = "".join(groups).strip()
                 if self.board is None:
-                    self.add_comment(remark.strip())
-                elif remark.strip():
-                    self.visitor.visit_comment(remark.strip())
+                    self.add_comment(remark)
+                elif remark:
+                    self.visitor.visit_comment(remark)
         return 0
 
     cdef inline Kind advance(self, const char* start, bint semicolons) except? END:
         cdef Kind kind = next_step(&self.walker)
         if semicolons:
-            self.add_remarks(REMARK, Text(start, self.walker.lexer.text.start))
+            self.add_remarks(Text(start, self.walker.lexer.text.start))
         return kind
 
     def walk(self, bint semicolons=False):
-        """With `semicolons`, text after one is a comment. python-chess passes over it."""
+        """With `semicolons`, text after one is a comment, like other notes that readers skip."""
         cdef Lexer* lexer = &self.walker.lexer
         cdef bint is_direct = self.board is None
-        cdef const char* data = self.block.data
-        if semicolons:
-            data += self.block.spans[self.index - 1].end if self.index else 0
-            self.add_remarks(REMARK_LINE, Text(data, lexer.begin))
         cdef Kind kind = self.advance(lexer.begin, semicolons)
         while kind != END:
             if self.line is not None and (kind == NAG or kind == OPEN or self.has_built_line()):

@@ -8,6 +8,7 @@ cdef struct Span:
 
 cdef class Block:
     cdef bytes data
+    cdef Py_ssize_t used  # of a file's data; the rest comes again in the next Block
     cdef readonly Block as_written  # None, unless `respell` has changed the moves
     cdef readonly str source  # the file's name, for messages
     cdef readonly Py_ssize_t games_before

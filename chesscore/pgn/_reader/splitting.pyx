@@ -66,6 +66,15 @@ cdef class Block:
         self.check_index(index)
         return self.decode(index, self.game_text(index))
 
+    def between_games(self):
+        """A file's other text: before each game, and after the last until the next Block starts."""
+        cdef Py_ssize_t index, start = 0
+        cdef list texts = []
+        for index in range(self.count):
+            texts.append(self.data[start:self.spans[index].start])
+            start = self.spans[index].end
+        return [*texts, self.data[start:self.used]]
+
     def has_result(self, Py_ssize_t index):
         """Whether a result closes the game's moves."""
         self.check_index(index)
@@ -119,7 +128,7 @@ cdef class Block:
         twin.knows_place, twin.as_written = self.knows_place, self.as_written
         twin.games_in_other_files, twin.is_strict = self.games_in_other_files, self.is_strict
         twin.refusals, twin.owners = self.refusals, self.owners
-        twin.fields, twin.width = self.fields, self.width
+        twin.fields, twin.width, twin.used = self.fields, self.width, self.used
         for index in range(self.count):
             if not add_span(twin, self.spans[index]):
                 raise MemoryError()
@@ -281,10 +290,11 @@ cdef class Splitter:
             raise MemoryError()
         if end - rest.start > MAX_GAME_BYTES:
             raise ValueError(f"{self.source}, line {self.lines_before + 1}: {TOO_LONG}")
+        block.used = (end if is_last else rest.start) - data
         self.pending = rest.start[:end - rest.start]
         self.games_before += block.count
         if not block.count:  # threads draw blocks ahead, and each would hold a long game's start
-            block.data = b""
+            block.data = block.data[:block.used]
         return block
 
     def salvage(self):
