@@ -4,7 +4,7 @@ import contextlib
 import functools
 import itertools
 import operator
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from chesscore._io.extras import import_extra
@@ -50,6 +50,21 @@ def plain_type(kind: Any) -> Any:
     return pa.binary() if _is_bytes(kind) else kind
 
 
+def _narrowed(array: Any, kind: Any) -> Any:
+    """The same bytes, with offsets that count from the slice's start, and so fit in 32 bits."""
+    import numpy as np
+
+    pa, (_, offsets, data) = arrow(), array.buffers()
+    ends = np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
+    start, size = int(ends[0]), int(ends[-1] - ends[0])
+    if size >= 1 << 31:
+        raise ValueError("a cell is larger than 2 GB")
+    validity = array.is_valid().buffers()[1] if array.null_count else None
+    narrow = pa.py_buffer((ends - start).astype(np.int32))
+    values = data.slice(start, size) if size else pa.py_buffer(b"")
+    return pa.Array.from_buffers(kind, len(array), [validity, narrow, values])
+
+
 def as_plain(array: Any) -> Any:
     """One array of the `plain_type`. It may be a copy, so this is for a slice of a column."""
     pa, kind = arrow(), plain_type(array.type)
@@ -58,8 +73,8 @@ def as_plain(array: Any) -> Any:
         return pa.concat_arrays(chunks) if chunks[1:] else chunks[0]
     try:
         array = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
-        if array.type in (pa.large_string(), pa.large_binary()):
-            array = pa.concat_arrays([array])  # a slice's own offsets may be beyond 2 GB
+        if array.type in (pa.large_string(), pa.large_binary()) and len(array):
+            return _narrowed(array, kind)
         return array if array.type == kind else array.cast(kind)
     except pa.ArrowNotImplementedError:  # as for Polars's categories, which are views
         return pa.array(array.to_pylist(), kind)
@@ -100,15 +115,22 @@ def _is_missing(value: object) -> bool:
         return False
 
 
-def type_of_objects(values: Collection[Any]) -> Any:
-    """Text, unless the values are all of one other type."""
-    pa = arrow()
+def type_of_objects(values: Any) -> Any:
+    """Text, unless all the values are of one other type. No value's place makes a difference."""
+    pa, values = arrow(), values.array.to_numpy() if hasattr(values, "iloc") else values
     sample = list(itertools.islice((value for value in values if value is not None), _SAMPLE))
-    if not any(isinstance(value, str) for value in sample):
-        sample += {type(value): value for value in values}.values()
-    if not any(isinstance(value, str) for value in sample):
-        with contextlib.suppress(*UNFIT):
-            return plain_type(pa.array(sample, from_pandas=True).type)
+    if any(isinstance(value, str) for value in sample):
+        return pa.string()
+    for other in set(map(type, values)) - {type(None), *map(type, sample)}:
+        sample.append(next(value for value in values if type(value) is other))
+    with contextlib.suppress(*UNFIT):
+        if not any(isinstance(value, str) for value in sample):
+            kind = plain_type(pa.array(sample, from_pandas=True).type)
+            lists = (value for value in values if hasattr(value, "__len__"))
+            if _is_list(kind) and kind.value_type != pa.string():
+                has_text = str in map(type, itertools.chain.from_iterable(lists))
+                return pa.list_(pa.string()) if has_text else kind
+            return kind
     return pa.string()
 
 
@@ -195,6 +217,8 @@ def cuts(columns: Sequence[Any]) -> Iterator[slice]:
 
     for first in range(0, len(columns[0]), SLICE_ROWS):
         sizes = sum(sizes_of(column[first : first + SLICE_ROWS]) for column in columns)
-        parts = np.cumsum(sizes) // SLICE_BYTES
+        ends = np.cumsum(sizes)
+        count = max(1, round(ends[-1] / SLICE_BYTES))  # equal runs, so that none is a sliver
+        parts = (ends - 1).clip(0) * count // max(1, ends[-1])
         starts = [0, *(np.flatnonzero(np.diff(parts)) + 1).tolist(), len(parts)]
         yield from (slice(first + low, first + high) for low, high in itertools.pairwise(starts))

@@ -155,9 +155,10 @@ class Columns(TableSource):
     def _read(self, names: Sequence[str]) -> Iterator[Part]:
         for first in range(0, len(self._columns[names[0]]), SLICE_ROWS):
             some = {name: self._slice(name, slice(first, first + SLICE_ROWS)) for name in names}
-            for rows in cuts(list(some.values())):
+            objects = self._of_objects.intersection(names)
+            for rows in cuts([some[name] for name in objects]) if objects else [slice(None)]:
                 columns = {name: column[rows] for name, column in some.items()}
-                for name in self._of_objects.intersection(names):
+                for name in objects:
                     columns[name] = from_objects(columns[name], self.schema.field(name).type)
                 yield Part(arrow().table(columns), {})
 

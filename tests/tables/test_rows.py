@@ -279,6 +279,13 @@ def test_odd_objects_in_a_frame_stay_in_their_rows():
     assert rows(paths, "plies", movetext=None) == rows(paths[0], "plies", movetext=None)
 
 
+@pytest.mark.parametrize("first", [5, 0.5, True, [1], {"a": 1}, datetime.date(2020, 1, 1), None])
+@pytest.mark.parametrize("last", ["e4 e5", ["e4", "e5"]])
+def test_a_thousand_odd_cells_do_not_hide_the_next(first, last):
+    cells = [first] * 1001 + [last, first]
+    assert slicing.as_text(slicing.as_column(cells))[1001].as_py() == "e4 e5"
+
+
 def test_lichesss_parquet_with_its_types(tmp_path):
     table = pa.table(
         {
