@@ -1,6 +1,7 @@
 """The static value of one position, cheap enough for a search in Python to ask at every node."""
 
-from chesscore._bitboard cimport Position
+from chesscore._bitboard cimport Position, attackers_of, occupancy, pieces_of
+from chesscore._bits cimport BACK_RANKS, KING, NO_SQUARE, PAWN, Bitboard, lowest, popcount, several
 from chesscore._board.baseboard cimport position_copy
 from chesscore._board.intake cimport standard_board
 from chesscore._status cimport (
@@ -31,6 +32,18 @@ cdef native_form_of(weights):
     return native_form(resolve(weights))
 
 
+cdef inline bint is_plainly_playable(const Position* position) noexcept:
+    """A quick test that nearly every position of a search passes. `status_of` judges the rest."""
+    cdef int us = position.turn
+    cdef Bitboard ours = pieces_of(position, KING, us), theirs = pieces_of(position, KING, us ^ 1)
+    if popcount(ours) * popcount(theirs) != 1 or position.pieces[<int>PAWN] & BACK_RANKS:
+        return False
+    if attackers_of(position, us, lowest(theirs), occupancy(position)):
+        return False
+    cdef Bitboard checkers = attackers_of(position, us ^ 1, lowest(ours), occupancy(position))
+    return not checkers or not several(checkers) and position.ep_square == NO_SQUARE
+
+
 def evaluate(board, weights=None):
     """The position's static value in centipawns for the side to move. Nothing is searched.
 
@@ -40,7 +53,7 @@ def evaluate(board, weights=None):
     """
     evaluator = native_form_of(weights)
     cdef Position position = position_copy(standard_board(board))
-    if status_of(&position, position.castling) & ~HARMLESS:
+    if not is_plainly_playable(&position) and status_of(&position, position.castling) & ~HARMLESS:
         position = position_copy(playable_copy(board))  # which says what is wrong
     if isinstance(evaluator, Evaluator):
         return evaluate_afresh(&(<Evaluator>evaluator).model, &position)

@@ -205,7 +205,11 @@ cdef class Evaluator:
                 self.model.placement[1][piece][square] = pair
                 self.model.placement[0][piece][square ^ 56] = -pair
         self.model.has_extras = "bishop_pair" in terms or "shield" in terms
-        self.model.has_everything = not SIMPLE_TERMS.issuperset(terms)
+        self.model.has_everything = bool(
+            not SIMPLE_TERMS.issuperset(terms)
+            or self.model.weights[PAWN_FAULTS + 2]
+            or self.model.weights[PAWN_FAULTS + 3]
+        )
         self.model.has_pawn_terms = (
             self.model.has_everything or "pawn_faults" in terms or "passed" in terms
         )

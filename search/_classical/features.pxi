@@ -82,11 +82,13 @@ cdef inline void count_reach(
 ) noexcept nogil:
     cdef Bitboard pieces = position.pieces[piece], reach
     cdef int square, color
+    cdef int[2] squares = [0, 0]
     while pieces:
         square = pop_lowest(&pieces)
         color = contains(position.colors[1], square)
         reach = piece_attacks(piece, color, square, occupancy(position)) & ~position.colors[color]
-        add(tally, WHITE, PLAIN_MOBILITY + piece - KNIGHT, (2 * color - 1) * popcount(reach))
+        squares[color] += popcount(reach)
+    add(tally, WHITE, PLAIN_MOBILITY + piece - KNIGHT, squares[1] - squares[0])
 
 
 cdef inline void count_plain_mobility(FeatureSum* tally, const Position* position) noexcept nogil:
@@ -96,31 +98,36 @@ cdef inline void count_plain_mobility(FeatureSum* tally, const Position* positio
     count_reach(tally, position, QUEEN)
 
 
+cdef inline Bitboard count_pawns(
+    FeatureSum* tally, const Position* position, int us, bint everything
+) noexcept nogil:
+    """Returns the passed pawns."""
+    cdef Bitboard own = pieces_of(position, PAWN, us), enemy = pieces_of(position, PAWN, us ^ 1)
+    cdef Bitboard isolated = own & ~beside(own | all_ahead(own, 0) | all_ahead(own, 1))
+    cdef Bitboard backward = own & ~isolated & ~beside(own | all_ahead(own, us))
+    cdef Bitboard passed = own & ~all_ahead(own | enemy | beside(enemy), us ^ 1), left = passed
+    add(tally, us, PAWN_FAULTS, popcount(own & all_ahead(own, us)))
+    add(tally, us, PAWN_FAULTS + 1, popcount(isolated))
+    while left:
+        add(tally, us, PASSED + rank_for(pop_lowest(&left), us), 1)
+    if everything:
+        backward &= ahead(enemy | beside(ahead(enemy, us ^ 1)), us ^ 1)
+        add(tally, us, PAWN_FAULTS + 2, popcount(backward))
+        add(tally, us, PAWN_FAULTS + 3, popcount((isolated | backward) & ~all_ahead(enemy, us ^ 1)))
+        left = own & beside(own | ahead(own, us))
+        while left:
+            add(tally, us, CONNECTED + rank_for(pop_lowest(&left), us), 1)
+    return passed
+
+
 cdef inline void fill_pawn_entry(
     PawnEntry* entry, const Model* model, int* counts, const Position* position
 ) noexcept nogil:
     cdef FeatureSum tally = FeatureSum(&model.weights[0], counts, 0)
-    cdef Bitboard own, enemy, isolated, backward, exposed, connected, passed
-    cdef int us
-    entry.passed = 0
-    for us in range(2):
-        own, enemy = pieces_of(position, PAWN, us), pieces_of(position, PAWN, us ^ 1)
-        isolated = own & ~beside(own | all_ahead(own, 0) | all_ahead(own, 1))
-        backward = own & ~isolated & ~beside(own | all_ahead(own, us))
-        backward &= ahead(enemy | beside(ahead(enemy, us ^ 1)), us ^ 1)
-        add(&tally, us, PAWN_FAULTS, popcount(own & all_ahead(own, us)))
-        add(&tally, us, PAWN_FAULTS + 1, popcount(isolated))
-        add(&tally, us, PAWN_FAULTS + 2, popcount(backward))
-        exposed = (isolated | backward) & ~all_ahead(enemy, us ^ 1)
-        add(&tally, us, PAWN_FAULTS + 3, popcount(exposed))
-        connected = own & beside(own | ahead(own, us)) if model.has_everything else 0
-        while connected:
-            add(&tally, us, CONNECTED + rank_for(pop_lowest(&connected), us), 1)
-        passed = own & ~all_ahead(own | enemy | beside(enemy), us ^ 1)
-        entry.passed |= passed
-        entry.pawns[us] = own
-        while passed:
-            add(&tally, us, PASSED + rank_for(pop_lowest(&passed), us), 1)
+    entry.passed = count_pawns(&tally, position, WHITE, model.has_everything)
+    entry.passed |= count_pawns(&tally, position, BLACK, model.has_everything)
+    entry.pawns[0] = pieces_of(position, PAWN, BLACK)
+    entry.pawns[1] = pieces_of(position, PAWN, WHITE)
     entry.value = tally.total
 
 

@@ -23,9 +23,10 @@ ByPiece: TypeAlias = Mapping[int, Any] | Iterable[Any]
 Numbers: TypeAlias = list[int | None]  # None was not given: it counts as 0, and is never tuned
 # One number for the whole game, or one for the middlegame and one for the endgame.
 Weight: TypeAlias = int | tuple[int | None, int | None] | None
-Terms: TypeAlias = dict[str, list[Weight]]  # a list of one stands for all of a term's weights
+Terms: TypeAlias = dict[str, list[Weight]]
 
 _SIZES = {name: size for name, size, _ in TERMS}
+_MAY_SHARE = ("passed", "plain_mobility")  # one weight for all ranks, or for all pieces
 
 
 def _by_piece(given: ByPiece, name: str) -> list[Any]:
@@ -128,7 +129,7 @@ def _checked_terms(given: Any) -> Terms:
     for name, weights in given.items():
         if (
             not isinstance(weights, list)
-            or len(weights) not in (1, _SIZES[name])
+            or len(weights) not in ((1, _SIZES[name]) if name in _MAY_SHARE else (_SIZES[name],))
             or not all(map(_is_weight, weights))
         ):
             raise ValueError(f"{name} needs {_SIZES[name]} pairs of numbers, or single numbers")

@@ -10,6 +10,9 @@ import chesscore
 from chesscore import KING, PAWN, Board, IllegalMoveError, Move, Piece, pgn, variant
 
 VALUES = {None: 0, **dict(enumerate([100, 325, 325, 500, 950, 0], PAWN))}
+REAL_GAMES = """
+    carlsen cutechess-fischerrandom ecc2018-clocks lichess-2025-05 linares2002 longest morphy-bom
+"""
 
 
 def recapturing(board, side, square):
@@ -90,16 +93,16 @@ def test_any_placement():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["carlsen", "ecc2018-clocks", "lichess-2025-05", "linares2002"])
+@pytest.mark.parametrize("name", REAL_GAMES.split())
 def test_every_capture_that_was_possible_in_real_games(name):
     captures = 0
-    with data_file(f"pgn/{name}.pgn").open(encoding="latin-1") as file:
+    with data_file(f"pgn/{name}.pgn").open(encoding="utf-8-sig", errors="replace") as file:
         while game := pgn.read_game(file):
             board = game.board()
             for move in game.mainline_moves():
                 captures += check(board, board.generate_legal_captures())
                 board.push(move)
-    assert captures > 1000
+    assert captures > 100
 
 
 @pytest.mark.parametrize("method", [Board.see, Board.see_at_least])

@@ -152,6 +152,24 @@ def test_files_and_pickles_keep_what_was_given(tmp_path):
     assert Searcher(evaluate=SAMPLES / "weights-format-2.json").search(Board(), depth=1).move
 
 
+@pytest.mark.parametrize("term", [[-10], [[1, 2, 3]] * 4, ["5"] * 4, [True] * 4, 5])
+def test_a_file_with_a_malformed_term_is_refused(tmp_path, term):
+    content = {"format": "chesscore weights", "version": 2, "terms": {"pawn_faults": term}}
+    (tmp_path / "bad.json").write_text(json.dumps(content))
+    with pytest.raises(ValueError, match=r"bad\.json: pawn_faults needs 4"):
+        Weights.load(tmp_path / "bad.json")
+
+
+def test_a_term_that_only_a_file_can_give_counts_by_itself(tmp_path, boards):
+    for terms in {"pawn_faults": [0, 0, -30, -20]}, {"threats": [10, 20, 30, 40]}:
+        content = {"format": "chesscore weights", "version": 2, "terms": terms}
+        (tmp_path / "own.json").write_text(json.dumps(content))
+        weights = Weights.load(tmp_path / "own.json")
+        values = [search.evaluate(board, weights) for board in boards]
+        assert values == [sum(search.explain(board, weights).values()) for board in boards]
+        assert any(values)
+
+
 def test_journals_know_weights_by_the_same_mark_as_before():
     assert fingerprint(Weights()) == fingerprint(Weights.load(SAMPLES / "weights-format-1.json"))
     assert fingerprint(Weights()) == "weights 78ca7d6e"
