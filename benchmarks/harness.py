@@ -13,9 +13,10 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 DOCS = Path(__file__).parents[1] / "docs"
+EXAMPLES = DOCS.with_name("examples")
 PERFORMANCE = DOCS / "performance.md"
 OUR_ENGINE = str(Path(sys.executable).with_name("chesscore-uci"))
 
@@ -189,15 +190,41 @@ def journal(folder: Path | None, name: str) -> Path | None:
     return folder and folder / f"{name}.journal"
 
 
-def publish(section: str, paragraphs: Sequence[str], write: bool) -> None:
-    """Prints a result and, with `write`, puts it between its markers in docs/performance.md."""
+def timed_match(ours: Any, theirs: Any, options: argparse.Namespace) -> dict[str, str]:
+    """Plays two `matches.Side`s against each other, and returns the cells of a table's row."""
+    from chesscore.search import matches
+
+    standings = matches.play(
+        [ours, theirs],
+        2 * options.rounds,
+        control=matches.Control(5, 0.05),
+        openings=data_file("openings/8moves_v3-3000.pgn"),
+        adjudication=matches.Adjudication(),
+        concurrency=2,
+        journal=journal(options.journals, Path(theirs.engine).stem),
+    )
+    forfeits = [game for game in standings.games if game.is_forfeit]
+    own = sum(game.reason.startswith("White") == (game.white == ours.name) for game in forfeits)
+    score = standings.score
+    low, high = score.elo_bounds
+    return {
+        "Against": str(theirs.name),
+        "Games": f"{score.games} (+{score.wins} ={score.draws} -{score.losses})",
+        "Score": f"{score.share:.1%} ±{100 * score.share_error:.1f}",
+        "Elo (95%)": f"{score.elo:+.0f} ({low:+.0f} to {high:+.0f})",
+        "Forfeits: ours, theirs": f"{own}, {len(forfeits) - own}",
+    }
+
+
+def publish(section: str, paragraphs: Sequence[str], write: bool, page: Path = PERFORMANCE) -> None:
+    """Prints a result and, with `write`, puts it between its markers in the page."""
     text = "\n\n".join(paragraphs)
     print(text)
     if write:
         start, end = f"<!-- {section} -->\n", f"<!-- /{section} -->"
-        before, rest = PERFORMANCE.read_text(encoding="utf-8").split(start)
+        before, rest = page.read_text(encoding="utf-8").split(start)
         after = rest[rest.index(end) :]
-        PERFORMANCE.write_text(f"{before}{start}{text}\n{after}", encoding="utf-8")
+        page.write_text(f"{before}{start}{text}\n{after}", encoding="utf-8")
 
 
 def bar_chart(path: Path, title: str, bars: Mapping[str, float], number_format: str) -> None:
