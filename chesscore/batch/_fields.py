@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from chesscore.batch._shuffling import pick_clocks, pick_ratings
+
 Array: TypeAlias = NDArray[Any]
 
 
@@ -26,50 +28,47 @@ class Batch(NamedTuple):
 class Field(NamedTuple):
     label: str  # as files of arrays call it
     kind: type[np.number[Any]]
-    # From the label, whether White is to move, and whether scores are the mover's.
-    find: Callable[[Array, Array, bool], Array]
+    # From the records, the label, and whether scores are the mover's.
+    find: Callable[[Array, str, bool], Array]
 
 
-def _movers(pairs: Array, turns: Array, relative: bool) -> Array:
-    return np.where(turns, pairs[:, 0], pairs[:, 1])
+def _of_one_side(
+    pick: Callable[[memoryview, int, bool, memoryview], None], opponents: bool
+) -> Callable[[Array, str, bool], Array]:
+    def find(records: Array, label: str, relative: bool) -> Array:
+        values, rows = np.empty(len(records), np.float32), records[:, None].view(np.uint8)
+        pick(rows.data, records.dtype.fields[label][1], opponents, values.data)
+        return values
+
+    return find
 
 
-def _opponents(pairs: Array, turns: Array, relative: bool) -> Array:
-    return np.where(turns, pairs[:, 1], pairs[:, 0])
+def score(records: Array, label: str, relative: bool) -> Array:
+    whites: Array = records[label]
+    if not relative:
+        return whites.copy()
+    return whites * (2 * records["turns"].astype(np.int8) - 1) + 0  # adding 0 mends -0.0
 
 
-def _movers_rating(pairs: Array, turns: Array, relative: bool) -> Array:
-    ratings = _movers(pairs, turns, relative)
-    return np.where(ratings, ratings, np.float32(np.nan))
-
-
-def _opponents_rating(pairs: Array, turns: Array, relative: bool) -> Array:
-    return _movers_rating(pairs[:, ::-1], turns, relative)
-
-
-def score(whites: Array, turns: Array, relative: bool) -> Array:
-    return np.where(turns, whites, 0 - whites) if relative else whites.copy()
-
-
-def _as_it_is(label: Array, turns: Array, relative: bool) -> Array:
-    return label.astype(np.int64)
+def _whole_number(records: Array, label: str, relative: bool) -> Array:
+    return records[label].astype(np.int64)
 
 
 FIELDS = {
-    "rating": Field("ratings", np.float32, _movers_rating),
-    "opponent_rating": Field("ratings", np.float32, _opponents_rating),
-    "clock": Field("clocks", np.float32, _movers),
-    "opponent_clock": Field("clocks", np.float32, _opponents),
+    "rating": Field("ratings", np.float32, _of_one_side(pick_ratings, opponents=False)),
+    "opponent_rating": Field("ratings", np.float32, _of_one_side(pick_ratings, opponents=True)),
+    "clock": Field("clocks", np.float32, _of_one_side(pick_clocks, opponents=False)),
+    "opponent_clock": Field("clocks", np.float32, _of_one_side(pick_clocks, opponents=True)),
     "eval": Field("evals", np.float32, score),
     "mate": Field("mates", np.float32, score),
-    "ply": Field("plies", np.int64, _as_it_is),
-    "game": Field("games", np.int64, _as_it_is),
+    "ply": Field("plies", np.int64, _whole_number),
+    "game": Field("games", np.int64, _whole_number),
 }
 
 
 def values_of(name: str, records: Array, relative: bool) -> Array:
     field = FIELDS[name]
-    return field.find(records[field.label], records["turns"], relative)
+    return field.find(records, field.label, relative)
 
 
 def check_fields(fields: Iterable[str]) -> tuple[str, ...]:
@@ -85,15 +84,17 @@ def check_fields(fields: Iterable[str]) -> tuple[str, ...]:
 
 
 @functools.cache
-def _batch_type(fields: tuple[str, ...]) -> Any:
+def batch_type(fields: tuple[str, ...]) -> Any:
     """PyTorch rebuilds a named tuple from its type, and pickles it to send it from a worker."""
+    if not fields:
+        return Batch
 
     def reduce(batch: tuple[Any, ...]) -> tuple[Any, ...]:
-        return batch_of, (fields, *batch)
+        return _batch_of, (fields, *batch)
 
     named = collections.namedtuple("Batch", Batch._fields + fields)  # type: ignore[misc]
     return type("Batch", (named, Batch), {"__slots__": (), "__reduce__": reduce})
 
 
-def batch_of(fields: tuple[str, ...], *arrays: Any) -> Any:
-    return (_batch_type(fields) if fields else Batch)(*arrays)
+def _batch_of(fields: tuple[str, ...], *arrays: Any) -> Any:
+    return batch_type(fields)(*arrays)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import json
 import zipfile
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,16 @@ from chesscore._jobs.folders import Folder, fingerprint_of, unfinished
 from chesscore.batch._actions import index_to_move
 from chesscore.batch._boards import Boards
 from chesscore.batch._from_pgn import Chunk
-from chesscore.batch._packed import ALL_LABELS, LABELS, checked, labels_in, pack, unpack
+from chesscore.batch._packed import (
+    ALL_LABELS,
+    LABELS,
+    checked,
+    labels_in,
+    pack,
+    unpack,
+    unpack_without_games,
+)
+from chesscore.batch._store import Store
 
 VERSION = 3
 _PATTERN = "positions-*.npz"
@@ -106,8 +115,8 @@ def _from_format_1(arrays: Mapping[str, Any]) -> Boards:
     return Boards.from_fens(fens)
 
 
-def read_chunk(path: StrPath, labels: Collection[str], with_games: bool) -> Chunk:
-    """With those of the labels that the file has."""
+def read_chunks(path: StrPath, labels: Collection[str], with_games: bool) -> Iterator[Chunk]:
+    """With those of the labels that the file has. With its games, it comes as one chunk."""
     unwanted = ALL_LABELS.keys() - {*labels, "actions"} | (set() if with_games else _GAMES)
     with open(path, "rb") as file:
         try:
@@ -119,13 +128,19 @@ def read_chunk(path: StrPath, labels: Collection[str], with_games: bool) -> Chun
     if version != 1:
         check_version(path, "file of arrays", version, VERSION)
     try:
-        store = _from_format_1(arrays)._store if version == 1 else unpack(arrays, with_games)
-        chunk = Chunk(store, labels_in(arrays, store.count, labels), [])
+        stores: Iterable[Store]
+        if version == 1:
+            stores = [_from_format_1(arrays)._store]
+        else:
+            stores = [unpack(arrays)] if with_games else unpack_without_games(arrays)
+        rest = labels_in(arrays, len(checked(arrays, "bitboards", np.uint64, (-1, 12))), labels)
+        for store in stores:
+            yield Chunk(store, {name: label[: store.count] for name, label in rest.items()}, [])
+            rest = {name: label[store.count :] for name, label in rest.items()}
     except ValueError as error:
         raise ValueError(f"{path} is damaged: {error}") from None
     if version == 1:
         NOTES.warning("%s is of format 1, which has no history or ratings", path)
-    return chunk
 
 
 def load(path: StrPath) -> Boards:
@@ -133,4 +148,5 @@ def load(path: StrPath) -> Boards:
 
     Raises ValueError, naming the file, if it is damaged or of a later format.
     """
-    return Boards._of(read_chunk(path, LABELS, with_games=True))
+    [chunk] = read_chunks(path, LABELS, with_games=True)
+    return Boards._of(chunk)

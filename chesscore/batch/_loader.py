@@ -10,20 +10,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from chesscore import IllegalMoveError
 from chesscore._io.files import NOTES
 from chesscore._machine.ranges import check_range
 from chesscore._machine.threads import check_thread_count
 from chesscore.batch._boards import encoder_for
-from chesscore.batch._fields import FIELDS, batch_of, check_fields, score, values_of
+from chesscore.batch._fields import FIELDS, batch_type, check_fields, score, values_of
 from chesscore.batch._games import UNFINISHED
 from chesscore.batch._keeping import Keep, Keeper, Split
 from chesscore.batch._reading import File, Share, open_files, shared_out
-from chesscore.batch._records import RecordType, Rows, in_sizes, shuffled
-from chesscore.batch._samples import encode
+from chesscore.batch._records import RecordType, Rows, shuffled
+from chesscore.batch._recycling import Recycler
+from chesscore.batch._shuffling import encode
 from chesscore.batch._slices import spread
 from chesscore.batch._torch import register_dataset, worker_of
 from chesscore.pgn._door import Filter, Format, GameSource
+
+_LABELLED_AT_ONCE = 4096
 
 
 class Loader:
@@ -115,17 +117,21 @@ class Loader:
         if offered and not passed:
             NOTES.warning("keep= and split= left out all %s positions", f"{offered:,}")
 
-    def _batch(self, rows: Rows) -> Any:
-        count, records, encoder = len(rows), self._kind.named(rows), self._encoder
-        planes = np.empty((count, *encoder.shape), self._dtype)
-        masks, actions = np.empty((count, encoder.actions), np.bool_), np.empty(count, np.int64)
-        work = functools.partial(encode, encoder, rows.data, planes.data, masks.data, actions.data)
-        spread(work, count, self._threads)
-        if actions.min() < 0:
-            raise IllegalMoveError("a file of arrays has an action that is not legal")
-        results = score(records["results"], records["turns"], self._relative)
-        fields = [values_of(name, records, self._relative) for name in self._fields]
-        return batch_of(self._fields, planes, masks, actions, results, *fields)
+    def _batches(self, parts: Iterable[Rows]) -> Iterator[Any]:
+        size, encoder, relative = self._batch_size, self._encoder, self._relative
+        all_planes = Recycler(size, encoder.shape, self._dtype)
+        all_masks, kind = Recycler(size, (encoder.actions,), np.bool_), batch_type(self._fields)
+        for rows in parts:
+            records = self._kind.named(rows)
+            labels = [score(records, "results", relative)]
+            labels += [values_of(name, records, relative) for name in self._fields]
+            for start in range(0, len(rows), size):
+                some = rows[start : start + size]
+                planes, masks = all_planes.empty(len(some)), all_masks.empty(len(some))
+                actions = np.empty(len(some), np.int64)
+                views = some.data, planes.data, masks.data, actions.data
+                spread(functools.partial(encode, encoder, *views), len(some), self._threads)
+                yield kind(planes, masks, actions, *[one[start : start + size] for one in labels])
 
     def _part_and_order(self) -> tuple[Sequence[Share], np.random.Generator]:
         shares, seeds = [self._share], [self._seed, self.epoch, self._share.number]
@@ -146,5 +152,7 @@ class Loader:
         self.epoch += 1
         files = shared_out(self._files, shares)
         kept = self._kept(map(files.__getitem__, rng.permutation(len(files))))
-        mixed = shuffled(kept, self._kind.size, self._buffer_size, int(rng.integers(2**63)))
-        return map(self._batch, in_sizes(mixed, self._batch_size))
+        # A batch sweeps the processor's caches, so the small arrays are made for several at once.
+        size = self._batch_size * max(1, _LABELLED_AT_ONCE // self._batch_size)
+        seed = int(rng.integers(2**63))
+        return self._batches(shuffled(kept, self._kind.size, self._buffer_size, size, seed))

@@ -1,7 +1,8 @@
 """A batch as named arrays, which is what files and pickles hold. docs/arrays.md lists them."""
 
 import functools
-from collections.abc import Container, Mapping
+import sys
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,6 +30,7 @@ EXTRA_LABELS: dict[str, tuple[type, tuple[int, ...]]] = {
 }
 ALL_LABELS = {name: (kind, shape) for name, (kind, shape, _) in LABELS.items()} | EXTRA_LABELS
 _ROW_WORDS = 18
+_CACHED_ROWS = 4096  # so many stay in the processor's cache
 # The words of a native row that follow its twelve bitboards.
 _FIELDS = {
     "castling": np.uint64,
@@ -71,18 +73,34 @@ def pack(store: Store) -> Arrays:
     }
 
 
-def unpack(arrays: Mapping[str, Any], with_games: bool = True) -> Store:
-    """Every move of the games is played again. Raises ValueError if anything does not fit."""
+def _rows_in(arrays: Mapping[str, Any], size: int) -> Iterator[NDArray[np.int64]]:
+    """The native rows, `size` at a time, and then the rest or none."""
     bitboards = checked(arrays, "bitboards", np.uint64, (-1, 12))
-    count = len(bitboards)
-    rows = np.empty((count, _ROW_WORDS), np.int64)
-    rows[:, :12] = bitboards.view(np.int64)
-    for number, (name, kind) in enumerate(_FIELDS.items(), 12):
-        rows[:, number] = checked(arrays, name, kind, (count,))
-    if not with_games:
-        store, pasts = Store(count), np.full(count, -1)
-        spread(functools.partial(store.unpack, rows.data, pasts.data, Store(0)), count)
-        return store
+    fields = [checked(arrays, name, kind, (len(bitboards),)) for name, kind in _FIELDS.items()]
+    for start in range(0, max(1, len(bitboards)), size):
+        men = bitboards[start : start + size].view(np.int64)
+        rows = np.empty((len(men), _ROW_WORDS), np.int64)
+        rows[:, :12] = men
+        for number, field in enumerate(fields, 12):
+            rows[:, number] = field[start : start + size]
+        yield rows
+
+
+def unpack_without_games(arrays: Mapping[str, Any]) -> Iterator[Store]:
+    """A few positions at a time. Raises ValueError if one does not fit."""
+    for number, rows in enumerate(_rows_in(arrays, _CACHED_ROWS)):
+        store, pasts = Store(len(rows)), np.full(len(rows), -1, np.int64)
+        try:
+            spread(functools.partial(store.unpack, rows.data, pasts.data, Store(0)), len(rows))
+        except ValueError as error:
+            raise ValueError(f"counting from row {number * _CACHED_ROWS}, {error}") from None
+        yield store
+
+
+def unpack(arrays: Mapping[str, Any]) -> Store:
+    """Every move is played again. Raises ValueError if anything does not fit."""
+    [rows] = _rows_in(arrays, sys.maxsize)
+    count = len(rows)
     pasts = checked(arrays, "history", np.int64, (count,))
     links = checked(arrays, "history_moves", np.int64, (-1, 2))
     firsts = checked(arrays, "history_starts", np.int64, (-1, _ROW_WORDS))

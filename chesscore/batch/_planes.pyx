@@ -12,8 +12,37 @@ include "_layouts.pxi"
 LAYOUTS = ["chesscore", "pettingzoo", "alphazero", "leela"]
 cdef tuple PLANE_COUNTS = (19, 111, 119, 112)
 
-# The eight cells of a rank, for each type of cell.
-cdef uint8_t BYTES[256][8]
+# A bitboard as 64 bytes, 16 at a time. Each rank's byte is doubled three times, to fill its cells,
+# and each cell then keeps its own file's bit.
+cdef extern from * nogil:
+    """
+    #ifdef __clang__
+    #define PICKED(vector, ...) __builtin_shufflevector(vector, vector, __VA_ARGS__)
+    #else
+    #define PICKED(vector, ...) __builtin_shuffle(vector, (__typeof__(vector)){__VA_ARGS__})
+    #endif
+    typedef uint8_t Cells __attribute__((vector_size(16)));
+    typedef uint16_t Pairs __attribute__((vector_size(16)));
+    typedef uint32_t Fours __attribute__((vector_size(16)));
+    typedef uint64_t Ranks __attribute__((vector_size(16)));
+    static inline void write_bytes(uint64_t squares, uint8_t* out) {
+        const Cells files = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+        Cells one = (Cells)(Ranks){squares, 0};
+        Pairs two = (Pairs)PICKED(one, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
+        Fours low = (Fours)PICKED(two, 0, 0, 1, 1, 2, 2, 3, 3);
+        Fours high = (Fours)PICKED(two, 4, 4, 5, 5, 6, 6, 7, 7);
+        Fours eights[4] = {
+            PICKED(low, 0, 0, 1, 1), PICKED(low, 2, 2, 3, 3),
+            PICKED(high, 0, 0, 1, 1), PICKED(high, 2, 2, 3, 3)};
+        for (int part = 0; part < 4; part++) {
+            Cells cells = (Cells)(((Cells)eights[part] & files) == files) & 1;
+            __builtin_memcpy(out + 16 * part, &cells, 16);
+        }
+    }
+    """
+    void write_bytes(Bitboard squares, uint8_t* out) noexcept
+
+# The eight cells of a rank, for each type of float.
 cdef uint16_t HALVES[256][8]
 cdef float FLOATS[256][8]
 
@@ -28,7 +57,6 @@ cdef void fill_tables() noexcept:
     cdef int rank, file
     for rank in range(256):
         for file in range(8):
-            BYTES[rank][file] = rank >> file & 1
             HALVES[rank][file], FLOATS[rank][file] = as_half(rank >> file & 1), rank >> file & 1
 
 
@@ -55,8 +83,7 @@ cdef inline void write_by_plane(const Planes* planes, int item_size, uint8_t* ou
     cdef int row, index
     if item_size == 1:
         for index in range(planes.count):
-            for row in range(8):
-                memcpy(out + 64 * index + 8 * row, BYTES[ranks[8 * index + row]], 8)
+            write_bytes(planes.bits[index], out + 64 * index)
     elif item_size == 2:
         for row in range(8 * planes.count):
             memcpy(out + 16 * row, HALVES[ranks[row]], 16)

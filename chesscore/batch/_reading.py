@@ -13,8 +13,8 @@ from chesscore._io.files import NOTES
 from chesscore._io.table_files import is_table
 from chesscore._io.table_spool import Spool
 from chesscore.batch._fields import Array
-from chesscore.batch._files import arrays_in, read_chunk
-from chesscore.batch._from_pgn import FROM_COMMENTS
+from chesscore.batch._files import arrays_in, read_chunks
+from chesscore.batch._from_pgn import FROM_COMMENTS, Chunk
 from chesscore.batch._records import RecordType, Rows
 from chesscore.pgn._door import (
     Block,
@@ -50,17 +50,24 @@ class ArrayFile:
 
     def read(self, kind: RecordType, share: Share) -> Iterator[tuple[Rows, Array]]:
         """Records, with a mask of those whose games are in the share."""
-        chunk = read_chunk(self.name, ["actions", "games", *kind.labels], kind.with_history)
-        if missing := [name for name in ["actions", *kind.labels] if name not in chunk.labels]:
+        done = 0
+        for chunk in read_chunks(self.name, ["actions", "games", *kind.labels], kind.with_history):
+            self._check_labels(chunk, ["actions", *kind.labels])
+            numbers = chunk.labels.get("games", np.arange(done, done + chunk.store.count))
+            done += chunk.store.count
+            is_mine = np.ones(len(numbers), np.bool_)
+            if share.total > 1:
+                is_mine = numbers % share.total == share.number
+            for rows in kind.from_chunk(chunk):
+                yield rows, is_mine[: len(rows)]
+                is_mine = is_mine[len(rows) :]
+
+    def _check_labels(self, chunk: Chunk, needed: Sequence[str]) -> None:
+        if missing := [name for name in needed if name not in chunk.labels]:
             need = "digests, by which split= divides games" if "digests" in missing else missing[0]
             raise ValueError(
                 f"{self.name} has no {need}; write it again with `chesscore pgn --arrays`"
             )
-        numbers = chunk.labels.get("games", np.arange(chunk.store.count))
-        is_mine = numbers % share.total == share.number
-        for rows in kind.from_chunk(chunk):
-            yield rows, is_mine[: len(rows)]
-            is_mine = is_mine[len(rows) :]
 
 
 class GameFile:

@@ -1,4 +1,4 @@
-"""Making the records of `_samples` from games and from stored positions, and shuffling them."""
+"""Making the records of `_shuffling` from games and from stored positions, and shuffling them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TypeAlias
@@ -9,12 +9,20 @@ from numpy.typing import NDArray
 from chesscore.batch._fields import Array
 from chesscore.batch._from_pgn import Chunk, labels_of
 from chesscore.batch._packed import ALL_LABELS, Arrays
-from chesscore.batch._samples import HISTORY_SIZE, SAMPLE_SIZE, Buffer, Replay, copy_boards
+from chesscore.batch._shuffling import (
+    HISTORY_SIZE,
+    SAMPLE_SIZE,
+    Replay,
+    copy_boards,
+    drain,
+    exchange,
+)
 from chesscore.pgn._door import Mainlines
 
 Rows: TypeAlias = NDArray[np.uint8]  # a row of bytes for each record
 
 _AT_ONCE = 4096  # few enough to stay in the processor's cache
+_FIRST_PILE = 1 << 18
 # The start of a Sample, and its size.
 _NATIVE, _NATIVE_SIZE = {"plies": np.int32, "actions": np.int16, "turns": np.bool_}, 7
 
@@ -63,27 +71,48 @@ def _whole_rows(label: Array) -> Array:
     return label.view(f"V{label[0].nbytes}") if label.ndim > 1 else label
 
 
-def shuffled(parts: Iterable[Rows], record_size: int, capacity: int, seed: int) -> Iterator[Rows]:
-    """Each newcomer takes the place of a record that is drawn from a buffer."""
-    buffer = Buffer(capacity, record_size, seed)
-    for rows in parts:
-        if len(rows):
-            yield rows[buffer.exchange(rows.data) :]
-    while buffer.count:
-        rows = np.empty((min(_AT_ONCE, buffer.count), record_size), np.uint8)
-        buffer.drain(rows.data)
-        yield rows
+class _Pile:
+    """Up to `capacity` records. Beyond the usual sizes, it takes memory only as it fills."""
+
+    def __init__(self, capacity: int, record_size: int) -> None:
+        self._memory = np.empty((min(capacity, _FIRST_PILE), record_size), np.uint8)
+        self._capacity, self.count = capacity, 0
+
+    def room(self) -> int:
+        return self._capacity - self.count
+
+    def rows(self) -> Rows:
+        return self._memory[: self.count]
+
+    def extend(self, count: int) -> Rows:
+        """Returns the new rows, to be filled. It must not be called while older ones are in use."""
+        self.count += count
+        if self.count > len(self._memory):
+            shape = min(self._capacity, self.count * 5 // 4), self._memory.shape[1]
+            self._memory.resize(shape, refcheck=False)
+        return self._memory[self.count - count : self.count]
 
 
-def in_sizes(parts: Iterable[Rows], size: int) -> Iterator[Rows]:
-    """The same records, `size` at a time, and then the rest."""
-    waiting, count = list[Rows](), 0
+def shuffled(
+    parts: Iterable[Rows], record_size: int, capacity: int, size: int, seed: int
+) -> Iterator[Rows]:
+    """The same records, `size` at a time and then the rest. Each array is used again for the next.
+
+    Each newcomer takes the place of a record that is drawn from a buffer of that capacity.
+    """
+    buffer, out = _Pile(capacity, record_size), _Pile(size, record_size)
     for rows in parts:
-        while len(rows):
-            waiting.append(rows[: size - count])
-            rows, count = rows[size - count :], count + len(waiting[-1])
-            if count == size:
-                yield np.concatenate(waiting) if waiting[1:] else waiting[0]
-                waiting, count = [], 0
-    if waiting:
-        yield np.concatenate(waiting)
+        kept = min(len(rows), buffer.room())
+        buffer.extend(kept)[:], rows = rows[:kept], rows[kept:]
+        while count := min(len(rows), out.room()):
+            exchange(buffer.rows().data, rows[:count].data, out.extend(count).data, seed)
+            rows, seed = rows[count:], seed + count
+            if not out.room():
+                yield out.rows()
+                out.count = 0
+    while buffer.count or out.count:
+        while count := min(buffer.count, out.room(), _AT_ONCE):
+            drain(buffer.rows().data, out.extend(count).data, seed)
+            buffer.count, seed = buffer.count - count, seed + count
+        yield out.rows()
+        out.count = 0

@@ -12,7 +12,7 @@ import tempfile
 import chess.pgn
 import numpy as np
 import pytest
-from support import SAMPLES, data_file, needs, random_game
+from support import KIWIPETE, SAMPLES, arbitrary_boards, data_file, needs, random_game
 
 from chesscore import Board, batch, pgn
 from chesscore.batch import Boards
@@ -40,6 +40,9 @@ def text():
 def files(tmp_path, text, chesscore_command, monkeypatch):
     monkeypatch.setattr("chesscore.batch._extracting.POSITIONS_PER_FILE", 400)
     monkeypatch.setattr("chesscore.batch._records._AT_ONCE", 150)
+    monkeypatch.setattr("chesscore.batch._records._FIRST_PILE", 70)
+    monkeypatch.setattr("chesscore.batch._packed._CACHED_ROWS", 170)
+    monkeypatch.setattr("chesscore.batch._loader._LABELLED_AT_ONCE", 200)
     (tmp_path / "games.pgn").write_text(text)
     assert not chesscore_command("pgn", tmp_path / "games.pgn", "--arrays", tmp_path / "a").status
     return tmp_path / "games.pgn", tmp_path / "a"
@@ -130,6 +133,34 @@ def test_history_reaches_as_far_back_as_a_batchs(tmp_path, layout):
     assert np.array_equal(one.actions[order], actions)
 
 
+@pytest.mark.parametrize("layout", ["chesscore", "leela"])
+def test_masks_are_right_in_any_position(tmp_path, layout):
+    boards = Boards.from_boards([*arbitrary_boards(3, 600), Board(KIWIPETE)])
+    boards.actions = boards.random_actions(0).astype(np.int16)
+    boards = boards[boards.actions >= 0]
+    labels = {"results": np.zeros(len(boards), np.int8), "games": np.arange(len(boards))}
+    np.savez(tmp_path / "any.npz", version=2, **boards.__getstate__()[2], **labels)
+    [one] = batch.Loader(tmp_path / "any.npz", len(boards), layout=layout, fields=["game"])
+    assert np.array_equal(one.masks, boards.legal_mask(layout=layout)[one.game])
+
+
+def test_memory_is_not_used_again_while_a_view_of_it_lives(files):
+    def addresses(keeping):
+        kept, found = [], set()
+        for one in batch.Loader([files[0]] * 2, 256, dtype=np.float32):
+            found.add(one.masks.ctypes.data)
+            views = keeping(one.planes), keeping(one.masks)
+            kept += [(view, np.array(view)) for view in views]
+            one.masks[-1] = True  # which no later batch may show
+            assert one.masks[:-1].sum(axis=1).max() < 100
+        assert all(np.array_equal(*pair) for pair in kept)
+        return found
+
+    assert len(addresses(lambda array: 0)) <= 3
+    assert len(addresses(lambda array: array[3:5].T)) > 8
+    assert len(addresses(lambda array: array[1].data)) > 8
+
+
 def test_every_order_is_as_likely(tmp_path):
     (path := tmp_path / "one.pgn").write_text("1. e4 e5 2. Nf3 1-0")
     loader = batch.Loader(path, fields=["ply"], buffer_size=10**30)
@@ -205,7 +236,7 @@ def test_a_batch_has_its_fields_in_order(files):
         assert [same[4].dtype, same[5].dtype] == [np.int64, np.float32]
         assert np.array_equal(same.ply, one[4])
     for array in next(iter(batch.Loader(files[0], 5, fields=FIELDS, relative=False))):
-        assert array.flags.carray and array.flags.owndata
+        assert array.flags.carray
 
 
 def test_games_are_numbered_through_all_the_files(files):

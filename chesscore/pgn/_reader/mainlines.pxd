@@ -1,4 +1,4 @@
-from libc.stdint cimport int8_t, uint8_t
+from libc.stdint cimport int16_t, int8_t, uint8_t
 
 from chesscore._bitboard cimport Position
 from chesscore._bits cimport MoveCode
@@ -9,6 +9,7 @@ cdef struct Mainline:
     Py_ssize_t index  # in the Block
     Py_ssize_t first_move
     Py_ssize_t move_count
+    int16_t ratings[2]  # White's and Black's, or 0; read only when they are needed
     int8_t result  # for White: 1, 0 or -1; or UNFINISHED
     uint8_t chess960
 

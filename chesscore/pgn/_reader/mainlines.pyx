@@ -1,7 +1,7 @@
 """The main lines of a Block's games as flat arrays, read without the GIL and without decoding."""
 
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
-from libc.stdint cimport INT16_MAX, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport INT16_MAX, int16_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from chesscore._bits cimport move_code, origin_of, promotion_of, target_of
@@ -51,6 +51,16 @@ cdef bint read_mainline(
     return game.move_count >= 0
 
 
+cdef void read_ratings(TagReader tags, Mainline* game) noexcept nogil:
+    """From the first two of the tags."""
+    cdef Range rating
+    cdef int side
+    for side in range(2):
+        game.ratings[side] = 0
+        if read_value(RATING, tags.tags[side].value, &rating) == KNOWN and rating.low <= INT16_MAX:
+            game.ratings[side] = <int16_t>(rating.low + 0.5)
+
+
 cdef class Mainlines:
     """Every move of each chosen game is checked. `bad_games` has the indices of those left out."""
 
@@ -59,7 +69,7 @@ cdef class Mainlines:
         cdef Mainline* game
         cdef Walker walker
         cdef Annotation* annotated
-        cdef TagReader tags = TagReader(["TimeControl"])
+        cdef TagReader tags = TagReader(["WhiteElo", "BlackElo", "TimeControl"])
         indices = range(block.count) if chosen is None else sorted(set(chosen))
         cdef Choice choice = Choice(block, indices)
         self.block = block
@@ -82,7 +92,8 @@ cdef class Mainlines:
                 ):
                     if annotated:
                         tags.read(choice.entry(index))
-                        set_first_clocks(game, tags.tags[0].value, annotated)
+                        read_ratings(tags, game)
+                        set_first_clocks(game, tags.tags[2].value, annotated)
                     self.game_count += 1
                     self.move_count += game.move_count
             release_walker(&walker)
@@ -115,18 +126,15 @@ cdef class Mainlines:
         cdef int64_t* out = <int64_t*><char*>facts
         cdef Py_ssize_t game
         cdef Mainline* record
-        cdef int side
-        cdef Range rating
         with nogil:
             for game in range(self.game_count):
                 record = &self.games[game]
                 out[0], out[1] = record.move_count, record.result
                 out[2] = block.games_in_other_files + block.games_before + record.index
-                tags.read(block.entry(record.index))
-                for side in range(2):
-                    out[3 + side] = 0
-                    if read_value(RATING, tags.tags[side].value, &rating) == KNOWN:
-                        out[3 + side] = <int64_t>(rating.low + 0.5) * (rating.low <= INT16_MAX)
+                if not self.annotated:  # or its tags have been read already
+                    tags.read(block.entry(record.index))
+                    read_ratings(tags, record)
+                out[3], out[4] = record.ratings[0], record.ratings[1]
                 out += 5
         return facts
 

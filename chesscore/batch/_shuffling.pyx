@@ -6,25 +6,25 @@ which only Python reads. Arrays of records come as memoryviews with a row of byt
 
 cimport chesscore._machine.inlining
 cimport cython
-from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint64_t, uint8_t
-from libc.string cimport memcpy, memset
+from libc.math cimport NAN
+from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint64_t, uint8_t, uintptr_t
+from libc.string cimport memcpy, memmove
 
-from chesscore._bitboard cimport MAX_MOVES, list_moves
 from chesscore._bits cimport NO_MOVE, MoveCode
 from chesscore._machine.buffers cimport address_of
-from chesscore._machine.growing cimport Growing, append, release
-from chesscore._machine.intrinsics cimport prefetch, scaled, split_mix
+from chesscore._machine.intrinsics cimport scaled, split_mix
 from chesscore._position cimport make_move_or_pass
 from chesscore.batch._actions cimport leela_index_of, move_of
-from chesscore.batch._planes cimport LEELA, OWN, Encoder, PlaneLayout, policy_index, write_planes
+from chesscore.batch._planes cimport LEELA, OWN, Encoder, PlaneLayout, policy_index
 from chesscore.batch._state cimport BoardState, Link, Segment, advance, begin_at, link_before
 from chesscore.batch._store cimport Store
 from chesscore.pgn._reader.mainlines cimport Mainline, Mainlines
 
+include "_rows.pxi"
+
 cdef enum:
     KEPT_MOVES = 8  # no layout looks further back
-    ROWS_CLEARED = 16  # of a mask, together: quicker than one by one, and they stay in the cache
-    AHEAD = 8  # how many records ahead a shuffle fetches
+    AHEAD = 12  # how many records ahead a shuffle fetches
 
 cdef struct Sample:
     int32_t ply
@@ -89,22 +89,26 @@ cdef class Replay:
     def __cinit__(self, Mainlines games not None, bint with_history):
         self.games, self.scratch, self.with_history = games, Store(1), with_history
 
+    cdef inline void arrive(self, BoardState* state) noexcept nogil:
+        """If the next move is a game's first, this sets up that game."""
+        cdef Mainline* game
+        while self.next_game < self.games.game_count:
+            game = &self.games.games[self.next_game]
+            if game.first_move > self.ply:
+                break
+            begin_at(state, &game.start, game.chess960)
+            self.next_game += 1
+
     def fill(self, view):
         cdef Records records = records_in(view, self.with_history)
         cdef BoardState* state = self.scratch.states
         cdef Py_ssize_t index
-        cdef Mainline* game
         cdef MoveCode move
         if records.count > self.games.move_count - self.ply:
             raise IndexError("the games do not have that many more positions")
         with nogil:
             for index in range(records.count):
-                while self.next_game < self.games.game_count:
-                    game = &self.games.games[self.next_game]
-                    if game.first_move > self.ply:
-                        break
-                    begin_at(state, &game.start, game.chess960)
-                    self.next_game += 1
+                self.arrive(state)
                 move = self.games.moves[self.ply]
                 self.ply += 1
                 write_sample(sample_at(records, index), state, self.with_history)
@@ -125,96 +129,81 @@ def copy_boards(Store boards not None, Py_ssize_t start, bint with_history, view
             write_sample(sample_at(records, index), &boards.states[start + index], with_history)
 
 
-cdef inline void swap_bytes(char* one, char* other, Py_ssize_t size) noexcept nogil:
-    cdef Py_ssize_t word
-    cdef uint64_t held
-    for word in range(size // 8):
-        memcpy(&held, one + 8 * word, 8)
-        memcpy(one + 8 * word, other + 8 * word, 8)
-        memcpy(other + 8 * word, &held, 8)
+cdef inline char* drawn(Records held, uint64_t number, Py_ssize_t among) noexcept nogil:
+    """The record that the draw of that number picks among the first few."""
+    return <char*>sample_at(held, scaled(split_mix(&number), among))
 
 
-@cython.final
-cdef class Buffer:
-    """Shuffles records. It takes memory only as it fills."""
-
-    cdef Growing memory
-    cdef Py_ssize_t capacity
-    cdef Py_ssize_t size  # of a record
-    cdef uint64_t draws
-    cdef readonly Py_ssize_t count
-
-    def __cinit__(self, Py_ssize_t capacity, Py_ssize_t size, uint64_t seed):
-        if capacity < 1:
-            raise ValueError("a buffer must have room for a record")
-        self.capacity, self.size, self.draws = capacity, size, seed
-
-    def __dealloc__(self):
-        release(&self.memory)
-
-    cdef Records own_kind(self, object view) except *:
-        if view.shape[1] != self.size:
-            raise ValueError(f"the buffer is for records of {self.size} bytes")
-        return records_in(view, False)
-
-    cdef inline char* drawn(self, uint64_t number, Py_ssize_t among) noexcept nogil:
-        return self.memory.data + scaled(split_mix(&number), among) * self.size
-
-    cdef inline char* draw(self, Py_ssize_t among_later) noexcept nogil:
-        """A record at random. A later draw, which will be among that many, is fetched."""
-        cdef const char* later = self.drawn(self.draws + AHEAD, among_later)
-        cdef Py_ssize_t line
-        for line in range((self.size + 63) // 64):
-            prefetch(later + 64 * line)
-        prefetch(later + self.size - 1)
-        self.draws += 1
-        return self.drawn(self.draws - 1, self.count)
-
-    def exchange(self, view):
-        """Keeps the first records, as many as fit, and returns their number.
-
-        Each of the others changes places with one that is drawn from the buffer.
-        """
-        cdef Records records = self.own_kind(view)
-        cdef Py_ssize_t kept = min(records.count, self.capacity - self.count), index
-        with nogil:
-            append(&self.memory, records.data, kept * self.size)
-            self.count += kept
-            for index in range(kept, records.count):
-                swap_bytes(self.draw(self.count), <char*>sample_at(records, index), self.size)
-        return kept
-
-    def drain(self, view):
-        """Moves records that are drawn from the buffer into the view."""
-        cdef Records records = self.own_kind(view)
-        cdef Py_ssize_t index
-        cdef char* place
-        if records.count > self.count:
-            raise IndexError("the buffer does not have that many records")
-        with nogil:
-            for index in range(records.count):
-                place = self.draw(max(1, self.count - AHEAD))
-                memcpy(sample_at(records, index), place, self.size)
-                self.count -= 1
-                self.memory.size -= self.size
-                if place != self.memory.data + self.memory.size:
-                    memcpy(place, self.memory.data + self.memory.size, self.size)
+cdef inline void fetch_record(const char* record, Py_ssize_t size) noexcept nogil:
+    fetch_up_to(<uintptr_t>record & -CACHE_LINE, <uintptr_t>record + size)
 
 
-cdef inline void mark_moves(
-    const BoardState* state, PlaneLayout layout, uint8_t* mask
-) noexcept nogil:
-    cdef MoveCode moves[MAX_MOVES]
-    cdef BoardState own = state[0]  # a copy, which writing to the mask cannot change
-    cdef int move
-    for move in range(list_moves(&state.position, moves)):
-        mask[policy_index(&own, layout, moves[move])] = True
+def exchange(buffer, incoming, outgoing, uint64_t seed):
+    """Each incoming record takes the place of one that is drawn from the buffer, and goes out."""
+    cdef Records held = records_in(buffer, False)
+    cdef Records given = records_in(incoming, False), taken = records_in(outgoing, False)
+    cdef Py_ssize_t size = held.size, index
+    cdef char* place
+    if (given.size, taken.size, taken.count) != (size, size, given.count):
+        raise ValueError("the records differ in size or in number")
+    with nogil:
+        for index in range(given.count):
+            fetch_record(drawn(held, seed + index + AHEAD, held.count), size)
+            place = drawn(held, seed + index, held.count)
+            memmove(sample_at(taken, index), place, size)
+            memmove(place, sample_at(given, index), size)
+
+
+def drain(buffer, view, uint64_t seed):
+    """Fills the view with records drawn from the buffer, whose last records take their places."""
+    cdef Records held = records_in(buffer, False), records = records_in(view, False)
+    cdef Py_ssize_t size = held.size, index, left
+    cdef char* place
+    if records.size != size or records.count > held.count:
+        raise ValueError("the buffer does not have such records")
+    with nogil:
+        for index in range(records.count):
+            left = held.count - index
+            fetch_record(drawn(held, seed + index + AHEAD, max(1, left - AHEAD)), size)
+            place = drawn(held, seed + index, left)
+            memmove(sample_at(records, index), place, size)
+            memmove(place, sample_at(held, left - 1), size)
+
+
+cdef const char* label_in(Records records, Py_ssize_t offset, Py_ssize_t size) except NULL:
+    if not 0 <= offset <= records.size - size:
+        raise IndexError("the label lies outside the record")
+    return records.data + offset
+
+
+def pick_ratings(view, Py_ssize_t offset, bint opponents, out):
+    """From White's and Black's int16, of which 0 is unknown, as float32."""
+    cdef Records records = records_in(view, False)
+    cdef const char* pairs = label_in(records, offset, 4)
+    cdef float* picked = <float*>address_of(out, 4 * records.count, 4, True)
+    cdef Py_ssize_t index
+    cdef int16_t rating
+    for index in range(records.count):
+        memcpy(&rating, pairs + 2 * (sample_at(records, index).turn == opponents), 2)
+        picked[index] = <float>rating if rating else NAN
+        pairs += records.size
+
+
+def pick_clocks(view, Py_ssize_t offset, bint opponents, out):
+    """From White's and Black's float32."""
+    cdef Records records = records_in(view, False)
+    cdef const char* pairs = label_in(records, offset, 8)
+    cdef float* picked = <float*>address_of(out, 4 * records.count, 4, True)
+    cdef Py_ssize_t index
+    for index in range(records.count):
+        memcpy(&picked[index], pairs + 4 * (sample_at(records, index).turn == opponents), 4)
+        pairs += records.size
 
 
 def encode(
     Encoder encoder not None, view, planes, masks, actions, Py_ssize_t start, Py_ssize_t stop
 ):
-    """Writes those rows of a batch. An action that is not legal gives Leela's index -1."""
+    """Writes those rows of a batch."""
     cdef PlaneLayout layout = encoder.format.layout
     cdef Records records = records_in(view, layout != OWN)
     cdef Py_ssize_t size = encoder.format.planes_size, width = encoder.format.mask_size, row
@@ -233,11 +222,11 @@ def encode(
             state, history = sample.state, <History*>(sample + 1)
             if layout != OWN and history.segment.used:
                 state.past = &history.links[history.segment.used - 1]
-            if (row - start) % ROWS_CLEARED == 0:
-                memset(mask + row * width, 0, width * min(stop - row, <Py_ssize_t>ROWS_CLEARED))
-            write_planes(&state, &encoder.format, cells + row * size)
-            mark_moves(&state, layout, mask + row * width)
+            write_row(&state, &encoder.format, cells + row * size, mask + row * width)
             played[row] = sample.action
             if layout == LEELA:
                 move = move_of(&state.position, sample.action, state.chess960)
-                played[row] = -1 if move == NO_MOVE else leela_index_of(move, sample.turn)
+                if move == NO_MOVE:
+                    with gil:
+                        raise ValueError(f"arrays are damaged: action {sample.action} is illegal")
+                played[row] = leela_index_of(move, sample.turn)
