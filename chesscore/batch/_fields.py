@@ -37,6 +37,7 @@ def _of_one_side(
 ) -> Callable[[Array, str, bool], Array]:
     def find(records: Array, label: str, relative: bool) -> Array:
         values, rows = np.empty(len(records), np.float32), records[:, None].view(np.uint8)
+        assert records.dtype.fields
         pick(rows.data, records.dtype.fields[label][1], opponents, values.data)
         return values
 

@@ -104,11 +104,17 @@ class GameFile:
             chosen = [index for index in chosen if index % share.total == mine]
             return Mainlines(block, chosen, not FROM_COMMENTS.isdisjoint(kind.labels))
 
+        unreadable = 0
         for games in work_through(walk, self._blocks(), Selection(self._where), self._threads):
             for error in reasons(games):
                 NOTES.warning("left out %s", error)
             for rows in kind.from_games(games):
                 yield rows, np.ones(len(rows), np.bool_)
+            ratings, comments = games.bad_values()
+            unreadable += ratings * ("ratings" in kind.labels) + comments
+        if unreadable:
+            message = "ratings, clocks or evaluations of %s that cannot be read, and so are NaN: %s"
+            NOTES.warning(message, self.name, f"{unreadable:,}")
 
 
 File = ArrayFile | GameFile

@@ -229,6 +229,15 @@ def test_a_position_is_told_nothing_of_its_own_move(tmp_path):
     assert facts_of(path, ["ply", "eval", "clock"], relative=False)[1] == (1, 30, None)
 
 
+def test_values_that_cannot_be_read_are_counted(tmp_path, caplog):
+    (path := tmp_path / "odd.pgn").write_text(
+        '[WhiteElo "high"]\n[BlackElo "?"]\n\n1. e4 {[%clk soon] [%eval ++]} e5 {clk} 2. d4 1-0'
+    )
+    assert facts_of(path, ["ply"]) and not caplog.text
+    assert {row[2:] for row in facts_of(path)} == {(None,) * 6}
+    assert "odd.pgn that cannot be read, and so are NaN: 3" in caplog.text
+
+
 def test_a_batch_has_its_fields_in_order(files):
     one = next(iter(batch.Loader(files[0], 5, fields=["ply", "rating"])))
     for same in one, pickle.loads(pickle.dumps(one)), type(one)(*one):

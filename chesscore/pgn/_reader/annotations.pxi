@@ -3,25 +3,39 @@
 from libc.math cimport NAN
 
 from chesscore._bits cimport MoveCode
-from chesscore.pgn._commands cimport Evaluation, read_evaluation, read_time
+from chesscore.pgn._commands cimport Evaluation, find_command, read_evaluation, read_time
 from chesscore.pgn._reader.lexer cimport COMMENT, END, FAULT, WORD, Kind, Text
 from chesscore.pgn._reader.tag_values cimport BASE, INCREMENT, KNOWN, Range, read_value
 from chesscore.pgn._reader.walker cimport Walker, next_step, play_word, position_now
 
 
-cdef inline void read_comment(Text comment, int mover, Annotation* here) noexcept nogil:
-    """`mover` is the place in `clocks` of the side that has just moved, or -1 at the start."""
+cdef inline bint mentions(Text comment, const char* command) noexcept nogil:
+    return find_command(&comment, command)
+
+
+cdef inline int read_comment(Text comment, int mover, Annotation* here) noexcept nogil:
+    """Returns how many of its values cannot be read.
+
+    `mover` is the place in `clocks` of the side that has just moved, or -1 at the start.
+    """
     cdef Evaluation found = Evaluation(False, 0, 0)
     cdef double seconds = 0
-    if mover >= 0 and read_time(comment, b"clk", &seconds):
+    cdef int unreadable = 0
+    if not read_time(comment, b"clk", &seconds):
+        unreadable = mentions(comment, b"clk")
+    elif mover >= 0:
         here.clocks[mover] = seconds
-    if read_evaluation(comment, &found):
-        here.centipawns = NAN if found.is_mate else found.value
-        here.mate = found.value if found.is_mate else NAN
+    if not mentions(comment, b"eval"):
+        return unreadable
+    if not read_evaluation(comment, &found):
+        return unreadable + 1
+    here.centipawns = NAN if found.is_mate else found.value
+    here.mate = found.value if found.is_mate else NAN
+    return unreadable
 
 
 cdef Py_ssize_t walk_annotated(
-    Walker* walker, MoveCode* moves, Annotation* annotated
+    Walker* walker, MoveCode* moves, Annotation* annotated, Py_ssize_t* bad_values
 ) noexcept nogil:
     """Like `walk_mainline`, and writes an Annotation for each position, the last included."""
     cdef Annotation* here = annotated
@@ -39,7 +53,7 @@ cdef Py_ssize_t walk_annotated(
                 here.clocks[mover] = here.centipawns = here.mate = NAN
                 here.clocks[mover ^ 1] = here[-1].clocks[mover ^ 1]
         elif kind == COMMENT and not walker.depth:
-            read_comment(walker.lexer.text, mover, here)
+            bad_values[0] += read_comment(walker.lexer.text, mover, here)
         elif kind == END or kind == FAULT:
             return here - annotated if kind == END else -1
 

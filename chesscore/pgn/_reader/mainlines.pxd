@@ -9,6 +9,8 @@ cdef struct Mainline:
     Py_ssize_t index  # in the Block
     Py_ssize_t first_move
     Py_ssize_t move_count
+    Py_ssize_t bad_comments  # how many clocks and evaluations could not be read
+    uint8_t bad_ratings
     int16_t ratings[2]  # White's and Black's, or 0; read only when they are needed
     int8_t result  # for White: 1, 0 or -1; or UNFINISHED
     uint8_t chess960

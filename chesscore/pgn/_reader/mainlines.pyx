@@ -11,7 +11,15 @@ from chesscore._values.move cimport spoken
 from chesscore.pgn._reader.lexer cimport BLACK_WINS, DRAW, WHITE_WINS, Entry, Result
 from chesscore.pgn._reader.splitting cimport Block, Choice
 from chesscore.pgn._reader.start cimport Start, read_start
-from chesscore.pgn._reader.tag_values cimport KNOWN, RATING, Range, TagReader, read_value
+from chesscore.pgn._reader.tag_values cimport (
+    KNOWN,
+    RATING,
+    UNKNOWN,
+    Range,
+    Reading,
+    TagReader,
+    read_value,
+)
 from chesscore.pgn._reader.walker cimport (
     Heading,
     Walker,
@@ -39,8 +47,9 @@ cdef bint read_mainline(
         return False
     game.start, game.chess960 = start.setup.position, start.chess960
     begin_moves(walker, &game.start, game.chess960)
+    game.bad_comments = game.bad_ratings = 0
     if annotated:
-        game.move_count = walk_annotated(walker, moves, annotated)
+        game.move_count = walk_annotated(walker, moves, annotated, &game.bad_comments)
     else:
         game.move_count = walk_mainline(walker, moves)
     cdef Result result = result_of(walker)
@@ -54,11 +63,15 @@ cdef bint read_mainline(
 cdef void read_ratings(TagReader tags, Mainline* game) noexcept nogil:
     """From the first two of the tags."""
     cdef Range rating
+    cdef Reading reading
     cdef int side
+    game.ratings[0] = game.ratings[1] = game.bad_ratings = 0
     for side in range(2):
-        game.ratings[side] = 0
-        if read_value(RATING, tags.tags[side].value, &rating) == KNOWN and rating.low <= INT16_MAX:
+        reading = read_value(RATING, tags.tags[side].value, &rating)
+        if reading == KNOWN and rating.low <= INT16_MAX:
             game.ratings[side] = <int16_t>(rating.low + 0.5)
+        elif reading != UNKNOWN:
+            game.bad_ratings += 1
 
 
 cdef class Mainlines:
@@ -143,6 +156,14 @@ cdef class Mainlines:
         if not self.annotated:
             raise ValueError("the annotations were not read")
         return bytearray((<char*>self.annotated)[:self.move_count * sizeof(Annotation)])
+
+    def bad_values(self):
+        """How many ratings, and how many values in comments, have been found to be unreadable."""
+        cdef Py_ssize_t game, ratings = 0, comments = 0
+        for game in range(self.game_count):
+            ratings += self.games[game].bad_ratings
+            comments += self.games[game].bad_comments
+        return ratings, comments
 
     def digests(self):
         """As uint32 bytes, a hash of each game's start and moves. Stored arrays hold it."""
