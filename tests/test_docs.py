@@ -17,6 +17,8 @@ def marked(page):
 )
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page.stem == "arrays":
+        needs("pyarrow")
     if page.stem == "extending":
         needs("numba")
     given = {"folder": data_file("syzygy")} if page.stem == "endgames" else {}
