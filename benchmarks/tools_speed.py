@@ -1,11 +1,10 @@
-"""The speed of the tools: debugging, the match runner, training, and the web page."""
+"""The speed of the tools: debugging, the match runner and training."""
 
 import argparse
 import functools
 import json
 import re
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,6 @@ from pathlib import Path
 
 import harness
 import numpy as np
-from playwright.sync_api import sync_playwright
 
 from chesscore import perft
 from chesscore.search import matches, training
@@ -22,18 +20,6 @@ from chesscore.search.training._data import data_header
 
 COMMAND = [sys.executable, "-P", "-m", "chesscore"]
 TRAINING_POSITIONS = 40_000_000
-MOVE_TIMES = """async () => {
-    fetch("api/think", { method: "POST", body: '{"milliseconds": 30000}' });
-    const moves = ["g1f3", "g8f6", "b1c3", "b8c6"];
-    const body = JSON.stringify({ game: { moves }, move: "e4" });
-    const times = [];
-    for (let turn = 0; turn < 50; turn++) {
-        const started = performance.now();
-        await (await fetch("api/game", { method: "POST", body })).json();
-        times.push(performance.now() - started);
-    }
-    return times;
-}"""
 
 
 def slowest_debug() -> list[str]:
@@ -83,35 +69,6 @@ def training_speed() -> list[str]:
     return [label, f"{speed:,.0f} positions a second, in {peak} MB"]
 
 
-def page_speed() -> list[list[str]]:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=harness.program("chromium"), args=["--disable-background-networking"]
-        )
-        ready = []
-        for _ in range(5):
-            page, started = browser.new_page(), time.perf_counter()
-            arguments = [*COMMAND, "web", "--port", "0", "--no-browser"]
-            with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
-                assert server.stdout
-                page.goto(server.stdout.readline().split()[3])
-                page.wait_for_selector("[data-piece].piece")
-                ready.append(time.perf_counter() - started)
-                times = page.evaluate(MOVE_TIMES)
-                page.close()
-                server.terminate()
-    return [
-        [
-            "From `chesscore web` to pieces on the board, in an open browser",
-            f"{statistics.median(ready):.2f} s",
-        ],
-        [
-            "A move's round trip from the page, while a search runs",
-            f"{statistics.median(times):.0f} ms; the slowest of 50, {max(times):.0f} ms",
-        ],
-    ]
-
-
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     uci = harness.OUR_ENGINE
@@ -120,7 +77,6 @@ def main() -> None:
         slowest_debug(),
         runner_cost("random", "built-in players"),
         runner_cost(f"{uci},Player=random", "two UCI engines"),
-        *page_speed(),
     ]
     print(harness.table(["", "Measured"], rows), harness.setting([]), sep="\n\n")
 

@@ -1,8 +1,11 @@
 """Driving the web page, for the tests that use a browser."""
 
+import io
 import re
 
 from support import missing
+
+from chesscore import pgn
 
 try:
     from playwright.sync_api import expect
@@ -43,7 +46,12 @@ def load_fen(page, fen):
 
 
 def moves(page):
-    return page.locator("#history button")
+    """Those of the main line."""
+    return page.locator("#history .main button")
+
+
+def side_moves(page):
+    return page.locator("#history .variation button")
 
 
 def play_on(page):
@@ -61,3 +69,76 @@ def load_pgn(page, text):
     tab(page, "FEN, PGN")
     page.fill("#pgn", text)
     page.click("#load-pgn")
+    settle(page)
+
+
+def open_game(page, text, plies):
+    load_pgn(page, text)
+    expect(moves(page)).to_have_count(plies)
+    tab(page, "Moves")
+
+
+def settle(page):
+    """Waits for the changes that have begun."""
+    page.evaluate("import('./game.js').then(({ inTurn }) => inTurn(() => {}))")
+
+
+def two_people(page):
+    choose(page, "black", player="human")
+    play_on(page)
+
+
+def play(page, texts):
+    for text in texts.split():
+        type_move(page, text)
+    settle(page)
+
+
+def comment(page, text):
+    page.fill("#comment", text)
+    page.press("#comment", "Enter")
+    settle(page)
+
+
+def paste(page, box, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.click(box)
+    page.keyboard.press("Control+V")
+
+
+def saved(page):
+    tab(page, "FEN, PGN")
+    return downloaded(page, "#save-pgn")
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value.path().read_text("utf-8")
+
+
+def game_of(text):
+    return pgn.read_game(io.StringIO(text))
+
+
+def movetext(page):
+    settle(page)
+    return " ".join(page.input_value("#pgn").partition("\n\n")[2].split())
+
+
+def shelf(page):
+    tab(page, "Games")
+    return page.locator("#shelf .open")
+
+
+def new_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.wait_for_selector("[data-square]")
+    return other
+
+
+def reload(page):
+    settle(page)
+    page.reload()
+    page.wait_for_selector("[data-square]")

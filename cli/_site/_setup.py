@@ -1,8 +1,17 @@
 """The position in the page's editor."""
 
-from chesscore import BB_RANKS, ROOK, Board, Piece, SquareSet, parse_square, square_name
+from chesscore import (
+    BB_RANKS,
+    COLOR_NAMES,
+    ROOK,
+    Board,
+    Piece,
+    SquareSet,
+    parse_square,
+    square_name,
+)
 from chesscore._explain.positions import impossibilities
-from chesscore.cli._site._views import Json, field
+from chesscore.cli._site._fields import Json, field
 
 _CORNERS = {"K": "h1", "Q": "a1", "k": "h8", "q": "a8"}
 
@@ -26,11 +35,28 @@ def _passable_squares(board: Board) -> list[str]:
     return found
 
 
+def setup_of(board: Board) -> Json:
+    """The editor's fields for a position."""
+    has_right = {"K": board.has_kingside_castling_rights, "Q": board.has_queenside_castling_rights}
+    return {
+        "pieces": {square_name(s): piece.symbol() for s, piece in board.piece_map().items()},
+        "turn": COLOR_NAMES[board.turn],
+        "castling": "".join(one for one in _CORNERS if has_right[one.upper()](one.isupper())),
+        "castlingRooks": list(map(square_name, SquareSet(board.clean_castling_rights()))),
+        "enPassant": "" if board.ep_square is None else square_name(board.ep_square),
+        "chess960": board.chess960,
+        "halfmoves": board.halfmove_clock,
+        "moveNumber": board.fullmove_number,
+    }
+
+
 def setup_view(body: Json) -> Json:
     board = Board(None, chess960=field(body, "chess960", bool, False))
     for square, symbol in field(body, "pieces", dict, {}).items():
         board.set_piece_at(parse_square(square), Piece.from_symbol(str(symbol)))
     board.turn = body.get("turn") != "black"
+    board.halfmove_clock = field(body, "halfmoves", int, 0)
+    board.fullmove_number = field(body, "moveNumber", int, 1)
     known = [parse_square(str(name)) for name in field(body, "castlingRooks", list, [])]
     rights = _CORNERS.keys() & set(field(body, "castling", str, ""))
     board.castling_rights = int(SquareSet(_castling_rook(board, right, known) for right in rights))

@@ -1,94 +1,36 @@
-"""Between the page's JSON and the library's objects."""
+"""All that the page draws, worked out from the library's objects."""
 
-import collections
-import io
-import re
-from typing import Any, TypeVar
+import datetime
+import itertools
 
 from chesscore import (
     COLOR_NAMES,
     COLORS,
-    STARTING_FEN,
     WHITE,
     Board,
     Move,
     SquareSet,
     parse_square,
-    pgn,
     search,
     square_name,
 )
+from chesscore._explain.moves import side_name
 from chesscore._explain.overlays import overlays
-from chesscore._position_files import split_epd
 from chesscore.cli._output import score_text
-from chesscore.pgn._door import (
-    RESULTS,
-    GameEnd,
-    PlayedGame,
-    captured_pieces,
-    read_blocks,
-    read_source,
-    read_tags,
-    resignation,
-)
+from chesscore.cli._site._edits import start_of_variation
+from chesscore.cli._site._fields import Json
+from chesscore.cli._site._move_list import move_list, numbered
+from chesscore.cli._site._results import ending_of
+from chesscore.cli._site._setup import setup_of
+from chesscore.cli._site._tree import Tree
+from chesscore.pgn import ChildNode, Game, GameNode
+from chesscore.pgn._door import captured_pieces, natural_end
 from chesscore.search._players.book import opening_name
 from chesscore.search._review.accuracy import expected_points
-from chesscore.search._review.judging import Review
+from chesscore.search._review.marking import better_line, read_review, users_comments
 
-T = TypeVar("T")
-Json = dict[str, Any]
-
-MAX_PLIES = 20_000  # more than any legal game has
-MAX_GAMES = 10_000
 _LINE_PLIES = 16
-_COMMAND = re.compile(r"\[%[^][]*\]")
-
-
-def field(body: Json, name: str, kind: type[T], default: T) -> T:
-    value = body.get(name)
-    if value is not None and type(value) is not kind:
-        raise ValueError(f"{name} must be of type {kind.__name__}")
-    return default if value is None else value
-
-
-def check_length(moves: list[Any]) -> None:
-    if len(moves) > MAX_PLIES:
-        raise ValueError(f"a game may have at most {MAX_PLIES:,} plies")
-
-
-def read_game(body: Json) -> PlayedGame:
-    record = field(body, "game", dict, {})
-    board = split_epd(field(record, "start", str, STARTING_FEN).strip())[0]
-    board.chess960 |= field(record, "chess960", bool, False)
-    tags = {name: str(value) for name, value in field(record, "tags", dict, {}).items()}
-    game, moves = PlayedGame(board, tags), field(record, "moves", list, [])
-    check_length(moves)
-    if source := field(record, "source", str, ""):
-        game.source = read_source(source)
-    for move in moves:
-        board.push_uci(str(move))
-    if (resigned := record.get("resigned")) in ("white", "black"):
-        game.declared = resignation(resigned == "white")
-    elif (recorded := record.get("recorded")) in RESULTS:
-        game.declared = GameEnd(recorded, "as recorded")
-    return game
-
-
-def record_of(game: PlayedGame) -> Json:
-    return {
-        "start": game.board.root().fen(),
-        "chess960": game.board.chess960,
-        "moves": [move.uci() for move in game.board.move_stack],
-    }
-
-
-def board_at(game: PlayedGame, body: Json) -> Board:
-    """The position that the page is showing."""
-    board = game.board.copy()
-    ply = max(0, field(body, "ply", int, MAX_PLIES))
-    for _ in range(len(board.move_stack) - ply):
-        board.pop()
-    return board
+_SUMMARY_PLIES = 6
 
 
 def _move(move: Move) -> Json:
@@ -96,32 +38,99 @@ def _move(move: Move) -> Json:
     return {"uci": move.uci(), **squares, "promotion": move.promotion and move.uci()[4]}
 
 
-def _history(tree: pgn.Game, replay: Board) -> list[Json]:
-    entries = []
-    for node in tree.mainline():
-        entry = {"number": replay.fullmove_number, "color": COLOR_NAMES[replay.turn]}
-        comment = " ".join(_COMMAND.sub(" ", node.comment).split())
-        entries.append({**entry, "san": replay.san_and_push(node.move), "comment": comment})
-    return entries
+def _names(game: Game) -> dict[str, str]:
+    tags = {color: game.headers[side_name(color)].strip("? ") for color in COLORS}
+    return {COLOR_NAMES[color]: tags[color] or side_name(color) for color in COLORS}
 
 
-def game_view(game: PlayedGame, board: Board) -> Json:
-    """The first few fields are the game's, and the rest are of the position shown."""
-    ending, king, tree = game.ending, board.king(board.turn), game.tree()
-    is_over = ending and len(board.move_stack) == len(game.board.move_stack)
+def _summary(game: Game, result: str, plies: int) -> Json:
+    """What the shelf shows of a game."""
+    first_moves = itertools.islice(game.mainline_moves(), _SUMMARY_PLIES)
     return {
-        "game": record_of(game),
-        "history": _history(tree, game.board.root()),
-        "toMove": COLOR_NAMES[game.board.turn],
+        "title": "{white} - {black}".format_map(_names(game))[:200],
+        "opening": game.board().variation_san(first_moves) or game.board().fen(),
+        "plies": plies,
+        "result": result,
+    }
+
+
+def _review(tree: Tree) -> Json | None:
+    """From the evaluations of the main line, whoever wrote them."""
+    game = tree.game
+    if not any(node.eval() for node in game.mainline()):
+        return None
+    review, nodes = read_review(game), list(game.mainline())
+    worst = None if (index := review.worst()) is None else nodes[index]
+    return {
+        "names": [tree.names[node] for node in (game, *nodes)],
+        "shares": [score and round(expected_points(score, WHITE), 3) for score in review.scores],
+        "marks": ["", *(move.mark for move in review.moves)],
+        "accuracy": {COLOR_NAMES[color]: review.accuracy(color) for color in COLORS},
+        "worst": worst and {"name": tree.names[worst], "move": numbered(worst)},
+    }
+
+
+def _about_game(tree: Tree) -> Json:
+    game = tree.game
+    ending, board = ending_of(game), game.end().board()
+    draw = None if ending else natural_end(board)
+    return {
+        "end": tree.names[game.end()],
+        "toMove": COLOR_NAMES[board.turn],
         "ending": ending and str(ending),
-        "pgn": f"{tree}\n",
-        "ply": len(board.move_stack),
+        "claimable": draw and draw.reason,
+        "names": _names(game),
+        "list": move_list(tree),
+        "review": _review(tree),
+        "summary": _summary(game, ending.result if ending else "*", len(board.move_stack)),
+    }
+
+
+def _steps(tree: Tree, node: GameNode) -> Json:
+    """Where the page can go from a node."""
+    choices: list[GameNode] = [*node.parent.variations] if node.parent else [node]
+    place = choices.index(node)
+    steps = {
+        "first": tree.game,
+        "previous": node.parent,
+        "next": node.next(),
+        "last": tree.game.end() if node.is_end() else node.end(),
+        "above": choices[place - 1] if place else None,
+        "below": choices[place + 1] if place + 1 < len(choices) else None,
+        "better": better_line(node) if isinstance(node, ChildNode) else None,
+    }
+    return {step: tree.names[to] for step, to in steps.items() if to and to is not node}
+
+
+def _clocks(node: GameNode) -> dict[str, str]:
+    return {
+        COLOR_NAMES[not one.turn()]: str(datetime.timedelta(seconds=int(left))).removeprefix("0:")
+        for one in (node, node.parent)
+        if isinstance(one, ChildNode) and (left := one.clock()) is not None and 0 <= left < 1e9
+    }
+
+
+def _about_node(tree: Tree, node: GameNode) -> Json:
+    score = node.eval()
+    return {
+        "at": tree.names[node],
+        "move": numbered(node) if isinstance(node, ChildNode) else None,
+        "isVariation": start_of_variation(node) is not None,
+        "steps": _steps(tree, node),
+        "comment": users_comments(node),
+        "clocks": _clocks(node),
+        "evaluation": score
+        and {"score": score_text(score.white()), "whiteShare": expected_points(score, WHITE)},
+    }
+
+
+def _about_position(board: Board) -> Json:
+    king = board.king(board.turn)
+    return {
         "fen": board.fen(),
         "turn": COLOR_NAMES[board.turn],
-        "castling": board.castling_xfen(),
-        "castlingRooks": list(map(square_name, SquareSet(board.clean_castling_rights()))),
-        "pieces": {square_name(s): piece.symbol() for s, piece in board.piece_map().items()},
-        "legal": [] if is_over else list(map(_move, board.legal_moves)),
+        "setup": setup_of(board),
+        "legal": list(map(_move, board.legal_moves)),
         "last": _move(board.peek()) if board.move_stack and board.peek() else None,
         "check": square_name(king) if king is not None and board.is_check() else None,
         "captured": {
@@ -130,6 +139,10 @@ def game_view(game: PlayedGame, board: Board) -> Json:
         },
         "opening": opening_name(board),
     }
+
+
+def game_view(tree: Tree, node: GameNode) -> Json:
+    return _about_game(tree) | _about_node(tree, node) | _about_position(node.board())
 
 
 def result_view(board: Board, result: search.Result) -> Json:
@@ -151,34 +164,6 @@ def result_view(board: Board, result: search.Result) -> Json:
         "nps": result.nps,
         "opening": result.opening,
     }
-
-
-def review_view(board: Board, review: Review) -> Json:
-    replay, moves = board.root(), []
-    for one in review.moves:
-        assert one.score
-        better = replay.variation_san(one.best) if one.mark else None
-        moves.append({"mark": one.mark, "better": better, "score": score_text(one.score.white())})
-        replay.push(one.move)
-    return {
-        "moves": moves,
-        "shares": [expected_points(score, WHITE) for score in review.scores if score],
-        "accuracy": {COLOR_NAMES[color]: review.accuracy(color) for color in COLORS},
-    }
-
-
-def games_view(body: Json) -> Json:
-    """Each game of a text, to choose from."""
-    games: list[Json] = []
-    for block in read_blocks(io.StringIO(field(body, "text", str, "")), name="the PGN"):
-        if len(games) + len(block) > MAX_GAMES:
-            raise ValueError(f"that is over {MAX_GAMES:,} games; choose some with chesscore pgn")
-        for index in range(len(block)):
-            tags = collections.defaultdict(str, read_tags(block, index))
-            facts = [tags[name] for name in ("Result", "Event", "Date") if tags[name].strip("?.*")]
-            label = ", ".join([f"{tags['White'] or '?'} - {tags['Black'] or '?'}", *facts])
-            games.append({"label": label[:200], "text": block.text(index)})
-    return {"games": games}
 
 
 def bitboards_view(board: Board, square: str) -> Json:

@@ -10,11 +10,12 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from chesscore.cli._site._views import Json
+from chesscore.cli._site._fields import Json
 
 MAX_AT_ONCE = 4
 MAX_SECONDS = 30
 _BEAT = 0.05
+_CLOSED = {"error": "The server was stopped.", "isPassing": True}
 
 
 class Workshop:
@@ -44,7 +45,7 @@ class Work(Response):
 
         workshop, deadline = self._workshop, time.monotonic() + MAX_SECONDS
         if workshop.running >= MAX_AT_ONCE:
-            raise HTTPException(429, f"{MAX_AT_ONCE} searches are running; try again in a moment")
+            raise HTTPException(429, f"{MAX_AT_ONCE} searches are running already.")
         workshop.running += 1
         outcome = asyncio.wrap_future(workshop.pool.submit(self._run))
         gone = asyncio.ensure_future(receive())  # the body is read, so only a disconnect is left
@@ -58,7 +59,7 @@ class Work(Response):
                     self._stop()
                 if shown < (shown := len(self._updates)):
                     await say(self._updates[shown - 1], more=True)
-            await say(outcome.result(), more=False)
+            await say(_CLOSED if workshop.is_closing() else outcome.result(), more=False)
         finally:
             self._stop()
             gone.cancel()

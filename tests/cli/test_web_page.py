@@ -2,14 +2,32 @@
 
 import re
 
-import pytest
-from page import choose, drag, expect, holds, load_fen, moves, play_on, square, tab
-from support import SAMPLES
+from page import (
+    choose,
+    drag,
+    expect,
+    game_of,
+    holds,
+    load_fen,
+    moves,
+    play,
+    play_on,
+    saved,
+    settle,
+    shelf,
+    square,
+    tab,
+    two_people,
+    type_move,
+)
+from support import data_file
+
+from chesscore import pgn, piece_name
 
 
 def test_two_people_drag_a_game_to_mate(page):
-    choose(page, "black", player="human")
-    play_on(page)
+    two_people(page)
+    expect(page.locator(".seat > b")).to_have_text(["Player 2", "Player 1"])
     for ply, move in enumerate("e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7".split(), 1):
         drag(page, move)
         expect(moves(page)).to_have_count(ply)
@@ -23,6 +41,75 @@ def test_two_people_drag_a_game_to_mate(page):
     holds(page, "c4", "B")
     page.click("text=Play from here")
     expect(moves(page)).to_have_text(["e4", "e5", "Bc4"])
+
+
+def features(game):
+    board, found = game.board(), set()
+    for move in game.mainline_moves():
+        tests = {
+            "past a repetition": board.is_repetition(),
+            "en passant": board.is_en_passant(move),
+            "long castling": board.is_queenside_castling(move),
+            "promotion": move.promotion,
+        }
+        found.update(name for name, holds in tests.items() if holds)
+        board.push(move)
+    return found | ({"mate"} if board.is_checkmate() else set())
+
+
+def test_ten_lichess_games_are_dragged_move_for_move(page):
+    games = pgn.read_games(data_file("pgn/lichess-2025-05.pgn"), where="plies>=10")
+    games = sorted(games, key=lambda game: game.end().ply())
+    wanted = "past a repetition", "en passant", "long castling", "promotion", "mate"
+    special = [next(game for game in games if one in features(game)) for one in wanted]
+    chosen = list(dict.fromkeys([*special, *games]))[:10]
+    page.set_viewport_size({"width": 375, "height": 667})  # which is the quickest to paint
+    choose(page, "black", player="human")
+    box = page.locator("#board").bounding_box()
+
+    def point_at(square):
+        file, row = square % 8 + 0.5, 7.5 - square // 8
+        page.mouse.move(box["x"] + file * box["width"] / 8, box["y"] + row * box["height"] / 8)
+
+    for game in chosen:
+        tab(page, "Players")
+        page.click("#new-game")
+        expect(page.locator("#history")).to_be_visible()
+        for node in game.mainline():
+            point_at(node.move.from_square)
+            page.mouse.down()
+            point_at(node.move.to_square)
+            page.mouse.up()
+            if node.move.promotion:
+                page.get_by_role("button", name=piece_name(node.move.promotion)).click()
+            settle(page)
+        expect(moves(page)).to_have_text([node.san() for node in game.mainline()])
+        written = game_of(saved(page))
+        assert list(written.mainline_moves()) == list(game.mainline_moves())
+        assert written.headers["Result"] == game.end().board().result()
+    expect(shelf(page)).to_have_count(10)
+
+
+def test_people_claim_a_draw_or_play_on(page):
+    two_people(page)
+    play(page, "Nf3 Nf6 Ng1 Ng8 " * 2)
+    page.click("#claim")
+    expect(page.locator("#status")).to_have_text("Draw: threefold repetition (1/2-1/2)")
+    page.click("#undo")
+    play(page, "e4")
+    expect(moves(page)).to_have_count(9)
+    expect(page.locator("#claim")).to_be_hidden()
+
+
+def test_a_refused_move_stays_in_its_box_and_its_message_passes(page):
+    choose(page, "black", level=10, milliseconds=1000, book=False)
+    type_move(page, "Nf4")
+    expect(page.locator("#message")).to_be_visible()
+    expect(page.locator("#move")).to_have_value("Nf4")
+    play(page, "e4 d4")
+    expect(page.locator("#message")).to_have_text("It is the engine's turn.")
+    expect(moves(page)).to_have_count(2)
+    expect(page.locator("#message")).to_be_hidden()
 
 
 def test_underpromotion_castling_and_an_illegal_move(page):
@@ -74,15 +161,6 @@ def test_playing_black_and_reloading(page):
     expect(page.locator("#status")).to_have_text("White wins: Black resigned (1-0)")
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_saved_game_still_opens(page, version):
-    saved = (SAMPLES / f"page-format-{version}.json").read_text()
-    page.evaluate("text => { sessionStorage.clear(); localStorage.chesscore = text }", saved)
-    page.reload()
-    expect(moves(page)).to_have_text(["e4", "c5"])
-    expect(page.locator("#opening")).to_have_text("Sicilian Defence")
-
-
 def test_editing_a_position(page):
     tab(page, "Editor")
     page.click("#clear")
@@ -97,6 +175,9 @@ def test_editing_a_position(page):
         ]
     )
     expect(page.locator("#use-position")).to_be_disabled()
+    drag(page, "e4a4")
+    page.click("#undo")
+    holds(page, "e4", "R")
     drag(page, "e4h1")
     page.click("#use-position")
     expect(page.locator("#fen")).to_have_value("4k3/8/8/8/8/8/8/4K2R w K - 0 1")

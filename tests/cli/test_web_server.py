@@ -35,9 +35,9 @@ def status(site, path, body=None, **headers):
 def test_other_hosts_and_origins_are_refused(site):
     assert status(site, "/") == status(site, "/", Host="localhost:1") == 200
     assert status(site, "/", Host="example.invalid") == 403
-    assert status(site, "/api/game", {}, Origin=site.rstrip("/")) == 200
+    assert status(site, "/api/show", {}, Origin=site.rstrip("/")) == 200
     for origin in ("http://example.invalid", "null", "http://127.0.0.1:1"):
-        assert status(site, "/api/game", {}, Origin=origin) == 403
+        assert status(site, "/api/show", {}, Origin=origin) == 403
 
 
 @pytest.mark.parametrize(
@@ -64,21 +64,30 @@ def test_only_its_own_files_are_served(site):
 @pytest.mark.parametrize(
     ("route", "body", "complaint"),
     [
-        ("game", {"move": "Bc4"}, "Bc4 moves a bishop through the pawn on e2"),
-        ("game", {"game": {"moves": ["e2e5"]}}, "e2e5"),
-        ("game", {"game": {"start": "8/8/8/8/8/8/8/K7 w - -"}}, "Black has no king"),
-        ("game", {"game": {"moves": ["0000"] * 20_001}}, "at most 20,000 plies"),
-        ("game", {"game": {"moves": 3}}, "moves must be of type list"),
-        ("game", {"game": {"tags": {"a b": "c"}}}, "a b"),
+        ("edit", {"edit": {"kind": "move", "text": "Bc4"}}, "Bc4 moves a bishop through the pawn"),
+        ("edit", {"edit": {"kind": "replies", "moves": ["e2e5"]}}, "e2e5"),
+        ("edit", {"edit": {"kind": "replies", "moves": 3}}, "moves must be of type list"),
+        ("edit", {"edit": {"kind": "review"}}, "not one of this game"),
+        ("edit", {"edit": {"kind": "other"}}, "no edit called 'other'"),
+        ("edit", {"at": "gone", "edit": {"kind": "delete"}}, "no longer in the game"),
+        ("edit", {"names": {"white": "a\nb"}}, "line break"),
+        ("start", {"fen": "8/8/8/8/8/8/8/K7 w - -"}, "Black has no king"),
+        ("show", {"pgn": '[Variant "Atomic"] 1. e4'}, "only with standard chess"),
+        ("show", {"pgn": "Nf3 (Nc3) Nf6 Ng1 Ng8 " * 5001}, "at most 20,000 plies"),
+        ("show", {"pgn": "e4" + " " * 10**6}, "at most 1 MB"),
         ("think", {"player": "nobody"}, "no player is called"),
         ("think", {"depth": 10**30}, "depth must be"),
         ("think", {"milliseconds": -1}, "time must be"),
-        ("think", {"game": {"resigned": "white"}}, "the game is over"),
+        ("think", {"pgn": "1. e4 1-0"}, "the game is over"),
         ("divide", {"depth": 8}, "depth must be from 1 to 7"),
         ("setup", {"pieces": {"z9": "K"}}, "z9"),
-        ("pgn", {"text": " "}, "no PGN game"),
-        ("pgn", {"text": "1. e4 e4"}, "the PGN has a fault"),
-        ("pgn", {"text": "1. Sf3"}, "run the command chesscore pgn FILE --games NEW --pieces"),
+        ("start", {"from": "text", "text": " "}, "no PGN game"),
+        ("start", {"from": "text", "text": "1. e4 e4"}, "the PGN has a fault"),
+        (
+            "start",
+            {"from": "text", "text": "1. Sf3"},
+            "run the command chesscore pgn FILE --games NEW --pieces",
+        ),
     ],
 )
 def test_bad_requests_get_their_reason(site, route, body, complaint):
@@ -86,9 +95,9 @@ def test_bad_requests_get_their_reason(site, route, body, complaint):
 
 
 def test_size_and_nesting_are_bounded(site):
-    assert status(site, "/api/pgn", {"text": "x" * 2**20}) == 413
+    assert status(site, "/api/show", {"pgn": "x" * 2**22}) == 413
     for body in (b"[" * 100_000, b"\xff", b"3"):
-        with send(site, "/api/game", body) as response:
+        with send(site, "/api/show", body) as response:
             assert "error" in json.load(response)
 
 
@@ -96,7 +105,7 @@ def test_searches_are_few_and_end_with_their_connections(site):
     searches = [send(site, "/api/think", LONG_SEARCH) for _ in range(4)]
     assert json.loads(searches[0].readline())["depth"] >= 1
     assert status(site, "/api/think", LONG_SEARCH) == 429
-    assert ask(site, "game", move="e4")["history"][0]["san"] == "e4"
+    assert ask(site, "show", pgn="1. e4")["list"][0]["san"] == "e4"
     for search in searches:
         search.close()
 
@@ -107,26 +116,6 @@ def test_searches_are_few_and_end_with_their_connections(site):
             return response.status == 200 and json.loads(response.readlines()[-1])["total"] == 8902
 
     wait_until(is_counted, 5)
-
-
-@pytest.mark.parametrize(
-    ("game", "ending"),
-    [
-        ({"moves": "f2f3 e7e5 g2g4 d8h4".split()}, "Black wins: checkmate (0-1)"),
-        ({"start": "k7/8/1Q6/8/8/8/8/K7 b"}, "Draw: stalemate (1/2-1/2)"),
-        ({"start": "k7/8/1N6/8/8/8/8/K7 b"}, "Draw: insufficient material (1/2-1/2)"),
-        ({"start": "k7/8/8/8/8/8/8/KR6 b - - 100 90"}, "Draw: fifty moves (1/2-1/2)"),
-        ({"start": "k7/8/8/8/8/8/8/KR6 b - - 150 90"}, "Draw: seventy-five moves (1/2-1/2)"),
-        ({"moves": "g1f3 g8f6 f3g1 f6g8".split() * 2}, "Draw: threefold repetition (1/2-1/2)"),
-        ({"moves": "g1f3 g8f6 f3g1 f6g8".split() * 4}, "Draw: fivefold repetition (1/2-1/2)"),
-        ({"resigned": "black"}, "White wins: Black resigned (1-0)"),
-        ({"recorded": "0-1"}, "Black wins: as recorded (0-1)"),
-    ],
-)
-def test_every_ending_has_its_reason(site, game, ending):
-    view = ask(site, "game", game=game)
-    assert (view["ending"], view["legal"]) == (ending, [])
-    assert f'[Result "{ending.partition("(")[2][:-1]}"]' in view["pgn"]
 
 
 def test_a_busy_port(chesscore_command):
@@ -142,16 +131,3 @@ def test_a_missing_extra(chesscore_command, monkeypatch):
     result = chesscore_command("web")
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert 'pip install ".[web]"' in result.err
-
-
-def test_the_ply_limit_holds_for_pgn(site):
-    assert "20,000" in ask(site, "pgn", text="Nf3 (Nc3) Nf6 Ng1 Ng8 " * 6000)["error"]
-
-
-def test_a_dragged_move_is_only_its_two_squares(site):
-    game = {"moves": ["d2d4", "d7d5"]}
-    assert ask(site, "game", game=game, uci="b1d2")["history"][-1]["san"] == "Nd2"
-    assert ask(site, "game", game=game, move="nd2")["history"][-1]["san"] == "Nd2"
-    assert "not a move in UCI" in ask(site, "game", game=game, uci="Nd2")["error"]
-    assert "knight's move" in ask(site, "game", game=game, uci="b1e3")["error"]
-    assert "cannot pass" in ask(site, "game", game=game, move="--")["error"]

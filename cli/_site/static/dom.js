@@ -10,36 +10,29 @@ export function element(tag, attributes = {}, ...children) {
     if (typeof value === "function") made[name] = value;
     else made.setAttribute(name, value);
   }
-  made.append(...children);
+  made.append(...children.filter(Boolean));
   return made;
 }
 
-/** Shows an error, or with null clears it. Either way, what was on offer is withdrawn. */
-export function say(text) {
-  byId("message").textContent = text ?? "";
-  byId("message").hidden = !text;
-  byId("offer").hidden = true;
-}
+const keys = new WeakMap();
 
-/** Wraps a handler so that its failure is shown on the page, in place of the last one's. */
-export const reporting = (action, clears = true) => async (event) => {
-  if (event?.type === "submit") event.preventDefault();
-  if (clears) say(null);
-  try {
-    await action(event);
-  } catch (error) {
-    if (error.name !== "AbortError") say(error.message);
+/** Leaves alone the children that are still right, since replacing one would lose a click on it. */
+export function drawList(parent, items, elementFor) {
+  const wanted = items.map((item) => JSON.stringify(item));
+  const isWanted = new Set(wanted);
+  for (const child of Array.from(parent.children)) {
+    if (!isWanted.has(keys.get(child))) child.remove();
   }
-};
-
-export function offer(text, label, action) {
-  const [words, button] = byId("offer").children;
-  [words.textContent, button.textContent, button.onclick] = [text, label, reporting(action)];
-  byId("offer").hidden = false;
+  let next = parent.firstElementChild;
+  wanted.forEach((key, index) => {
+    if (next && keys.get(next) === key) next = next.nextElementSibling;
+    else keys.set(parent.insertBefore(elementFor(items[index]), next), key);
+  });
+  while (parent.childElementCount > items.length) parent.lastElementChild.remove();
 }
 
 /** Another machine on the network has no `navigator.clipboard`, since it is not on HTTPS. */
-export async function copy(text, button) {
+export async function copy(text) {
   if (navigator.clipboard) await navigator.clipboard.writeText(text);
   else {
     const field = document.body.appendChild(element("textarea", {}, text));
@@ -47,6 +40,4 @@ export async function copy(text, button) {
     document.execCommand("copy");
     field.remove();
   }
-  button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy"), 1000);
 }

@@ -1,20 +1,22 @@
 // The position editor. The server says what is wrong with a position.
+import { forgetSetups, record } from "./actions.js";
 import { draw, PIECE_NAMES } from "./board.js";
-import { byId, element, reporting } from "./dom.js";
-import { now, study } from "./game.js";
-import { save, state } from "./saved.js";
+import { byId, element } from "./dom.js";
+import { announce, begin, now } from "./game.js";
+import { reporting } from "./messages.js";
+import { state } from "./saved.js";
 import { ask } from "./server.js";
+import { namesOf, twoPeople } from "./sides.js";
 
 const RIGHTS = [..."KQkq"];
+const COUNTERS = { halfmoves: 0, moveNumber: 1 };
 const form = byId("setup");
-let setup = null; // it is saved, as `state.setup`, once it has been changed
+let source = null; // what the editor was last filled from
+let setup = null; // a copy of that, to change
 let brush = "P"; // empty for the eraser
 let verdict = null;
 
-export const drawEditor = () => draw(setup.pieces, state.flipped);
-
 const check = reporting(async () => {
-  drawEditor();
   const asked = (verdict = ask("setup", setup));
   const { problems, passable } = await asked;
   if (asked !== verdict) return;
@@ -28,27 +30,24 @@ const check = reporting(async () => {
 }, false);
 
 function changed() {
+  record({ label: "the change in the editor", setup: state.setup });
   state.setup = setup;
-  save();
-  check();
+  announce();
 }
 
-function setupOf({ pieces, turn, castlingRooks, fen, game }) {
-  const rightOf = (rook) => {
-    const [king, queen] = rook[1] === "1" ? "KQ" : "kq";
-    return rook > Object.keys(pieces).find((square) => pieces[square] === king) ? king : queen;
-  };
-  const castling = castlingRooks.map(rightOf).join("");
-  return { pieces: { ...pieces }, turn, castling, castlingRooks, enPassant: fen.split(" ")[3], chess960: game.chess960 };
-}
-
-/** By default, what was left in the editor, or else the position shown. */
-export function edit(chosen = state.setup ?? setupOf(now.view)) {
-  setup = chosen;
+function fill() {
+  setup = { ...COUNTERS, ...structuredClone(source) };
+  for (const name of Object.keys(COUNTERS)) form.elements[name].value = setup[name];
   form.elements.turn.value = setup.turn;
   form.elements.chess960.checked = setup.chess960;
   for (const right of RIGHTS) form.elements[right].checked = setup.castling.includes(right);
   check();
+}
+
+/** It shows what was left in the editor, or else the game's position. */
+export function drawEditor() {
+  if (source !== (source = state.setup ?? now.view.setup)) fill();
+  draw(setup.pieces, state.game.flipped);
 }
 
 export const pieceMover = {
@@ -77,27 +76,33 @@ function brushButton(symbol) {
 
 export function setUpEditor(leave) {
   byId("palette").append(...[..."KQRBNP", "", ..."kqrbnp"].map(brushButton));
+  form.onsubmit = (event) => event.preventDefault();
   form.onchange = ({ target }) => {
     const { elements } = form;
     const castling = RIGHTS.filter((right) => elements[right].checked).join("");
     Object.assign(setup, { turn: elements.turn.value, castling, chess960: elements.chess960.checked });
+    if (target.name in COUNTERS) target.value = setup[target.name] = Math.min(Math.max(Math.round(target.value), target.min), target.max);
     if (target === elements.enPassant) setup.enPassant = target.value;
     changed();
   };
   const startFrom = (setupFor) => reporting(async () => {
-    edit(await setupFor());
+    setup = await setupFor();
     changed();
   });
   byId("clear").onclick = startFrom(() => ({ pieces: {}, turn: "white", castling: "", chess960: setup.chess960 }));
-  byId("reset").onclick = startFrom(async () => setupOf(await ask("game", {})));
-  byId("current").onclick = startFrom(() => setupOf(now.view));
-  const use = (more) => reporting(async () => {
+  byId("reset").onclick = startFrom(async () => (await ask("start", {})).setup);
+  byId("current").onclick = startFrom(() => now.view.setup);
+  const use = (analyses) => reporting(async () => {
     const { fen, problems } = await verdict;
     if (problems.length) return;
-    await study({ start: fen, chess960: setup.chess960, moves: [] }, more);
+    const [players, { chess960 }] = [twoPeople(), setup];
+    const request = { fen, chess960, names: namesOf(players) };
+    await begin("setting up a position", () => ({ request, players, shelves: Boolean(state.setup) }));
+    forgetSetups();
     state.setup = null;
-    await leave();
+    state.analysing ||= analyses;
+    leave();
   });
-  byId("use-position").onclick = use({});
-  byId("analyse-position").onclick = use({ analysing: true });
+  byId("use-position").onclick = use(false);
+  byId("analyse-position").onclick = use(true);
 }

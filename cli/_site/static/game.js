@@ -1,159 +1,157 @@
-// The game in progress. Every change goes to the server, which answers with the view to show.
-import { offer, say } from "./dom.js";
-import { save, shelve, state, twoPeople } from "./saved.js";
-import { ask, follow } from "./server.js";
+// The game on the board. The server makes every change to its PGN, and answers with the view to show.
+import { forgetLast, lastAction, noteReply, record } from "./actions.js";
+import { isUnkept, keep, latest, leave } from "./keeping.js";
+import { tell } from "./messages.js";
+import { save, state } from "./saved.js";
+import { ask } from "./server.js";
+import * as shelf from "./shelf.js";
+import { hasEngine, isEngine } from "./sides.js";
 
-const WATCHING_PACE_MS = 250;
-const USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-
-/** `view` is the server's last answer, `thoughts` the engine's by ply, and `search` aborts its thinking. */
-export const now = { view: null, thoughts: [], search: null };
+/** `view` is the server's last answer. `sitting` changes when another game is put on the board.
+ * `isFollowing` says that another tab made the last change. */
+export const now = { view: null, sitting: 0, isFollowing: false };
 const watchers = [];
 let queue = Promise.resolve();
 
 export const watch = (watcher) => watchers.push(watcher);
-export const isHuman = (color) => state.players[color].player === "human";
-export const isAtEnd = () => now.view.ply === now.view.history.length;
-export const sideName = (color) => (color === "white" ? "White" : "Black");
+export const isHuman = (color) => !isEngine(state.game.players[color]);
+export const isAtEnd = () => now.view.at === now.view.end;
+
+/** How a request names the position shown. */
+export const position = ({ pgn, at } = state.game) => ({ pgn, at });
 
 export function announce(move = null) {
   save();
   for (const watcher of watchers) watcher(move);
 }
 
-/** A game that was loaded has only the names in its tags. */
-export function nameOf(color, { game, players } = state) {
-  const { player, level } = players[color];
-  const own = player === "human" ? "Player" : `chesscore ${player === "best" ? `level ${level}` : player}`;
-  return game.tags?.[sideName(color)] ?? (game.source ? sideName(color) : own);
-}
-
 /** Changes run one after another, so that each starts from the result of the last. */
-function inTurn(change) {
+export function inTurn(change) {
   const done = queue.then(change);
   queue = done.catch(() => {});
   return done;
 }
 
-function stopThinking() {
-  now.search?.abort();
-  now.search = null;
+function show(game, view, glides = false) {
+  [state.game, now.view] = [{ ...game, at: view.at }, view];
+  announce(glides ? view.last : null);
 }
 
-function viewOf(next, extras = {}) {
-  const tags = { White: nameOf("white", next), Black: nameOf("black", next), ...next.game.tags };
-  return ask("game", { game: { ...next.game, tags }, ...extras });
-}
-
-function adopt(view, game = state.game) {
-  now.view = view;
-  state.game = { ...game, ...view.game };
-}
-
-function goOn(move = null) {
-  const isEnginesTurn = !now.view.ending && !isHuman(now.view.toMove);
-  if (isEnginesTurn && !state.paused && !state.editing && !now.search) think();
-  announce(move);
-}
-
-async function think() {
-  const search = (now.search = new AbortController());
-  const isWatched = !isHuman("white") && !isHuman("black") && !state.paused;
-  const pace = new Promise((resolve) => setTimeout(resolve, isWatched ? WATCHING_PACE_MS : 0));
-  try {
-    const request = { game: state.game, ...state.players[now.view.toMove] };
-    const { move } = await follow("think", request, search.signal, (thought) => {
-      if (now.search !== search) return;
-      now.thoughts[request.game.moves.length] = thought;
-      announce();
-    });
-    await pace;
-    await inTurn(async () => {
-      if (now.search !== search) return;
-      const wasAtEnd = isAtEnd();
-      adopt(await viewOf(state, { uci: move, ply: wasAtEnd ? null : now.view.ply }));
-      now.search = null;
-      goOn(wasAtEnd ? now.view.last : null);
-    });
-  } catch (error) {
-    if (now.search !== search) return;
-    [now.search, state.paused] = [null, true];
-    say(error.message);
-    announce();
+async function catchUp() {
+  const game = await latest(state.game);
+  if (game.digest === state.game.digest) show(game, now.view);
+  else {
+    const view = await ask("show", { pgn: game.pgn, at: isAtEnd() ? null : game.at });
+    now.isFollowing = true;
+    show(game, view);
   }
 }
 
-/** Before a game is replaced: it can then be had back, unless there is nothing to it. */
-function putAside(next) {
-  const { game, players, flipped } = state;
-  const isKept = game.source === next.source && game.start === next.start
-    && game.moves.every((move, ply) => move === next.moves[ply]);
-  const isEmpty = !game.moves.length && !game.source && (game.start ?? USUAL_START) === USUAL_START;
-  if (isEmpty || (isKept && players === (next.players ?? players))) return;
-  shelve(state);
-  offer("The last game was put aside.", "Bring it back", () => replace(() => ({ game, players, flipped })));
-}
+shelf.listen((id) => inTurn(() => now.view && id === state.game.id && catchUp()).catch(() => {}));
 
-/** `nextFor` gives the game, and whatever else of `state` changes with it if it is accepted. */
-const change = (nextFor, putsAside) => inTurn(async () => {
-  const changes = nextFor();
-  const view = await viewOf({ ...state, ...changes });
-  stopThinking();
-  if (putsAside) putAside({ ...changes.game, ...view.game, players: changes.players });
-  now.thoughts.length = changes.players ? 0 : Math.min(now.thoughts.length, view.ply);
-  Object.assign(state, changes);
-  adopt(view);
-  goOn();
-});
-
-export const amend = (nextFor) => change(nextFor, false);
-export const replace = (nextFor) => change(() => ({ paused: false, ...nextFor() }), true);
-
-/** A position or a game to look at, in which no engine moves. */
-export const study = (game, more = {}) => replace(() => ({ game, players: twoPeople(), ...more }));
-
-export const cutTo = (game, plies) => (
-  { ...game, moves: game.moves.slice(0, plies), resigned: null, recorded: null }
+export const askToEdit = (fields, game = state.game) => (
+  ask("edit", { ...position(game), hasEngine: hasEngine(game.players), ...fields })
 );
 
-/** `move` is `{ uci }` from the board, or `{ move }` as it was typed. It is made in the position shown.
- * From an earlier one, any move but the game's own begins another line. */
-export const play = (move, glides) => inTurn(async () => {
-  const { ply, turn, legal } = now.view;
-  if (!isHuman(turn) && legal.length) throw new Error("It is the engine's turn.");
-  if (isAtEnd()) adopt(await viewOf(state, move));
-  else {
-    const view = await viewOf(state, { ...move, from: ply });
-    if (view.game.moves[ply] === state.game.moves[ply]) adopt(await viewOf(state, { ply: ply + 1 }));
-    else {
-      stopThinking();
-      putAside({ ...state.game, ...view.game });
-      now.thoughts.length = Math.min(now.thoughts.length, ply);
-      adopt(view, cutTo(state.game, ply));
-    }
+/** Changes the game, and resolves to whether anything was different.
+ *
+ * `plan` is given the name of the position that the user saw. It is asked again whenever another tab
+ * gets in first, and may give up with null. Its fields are all optional:
+ * - `answer`, the server's view of the changed game, and `settings` such as `players` or `paused`;
+ * - `shelves`, if the change makes the game the user's own;
+ * - `label`, which names a user's action from the new view; or else the engine's `reply`;
+ * - `glides`, to animate the move. */
+export const amend = (plan) => inTurn(async () => {
+  for (const { at } = now.view; ; await catchUp()) {
+    const planned = plan(at);
+    if (!planned) return false;
+    const { answer = now.view, settings, shelves, label, reply, glides } = planned;
+    const [before, { end }, view] = [state.game, now.view, await answer];
+    const isNewText = view.digest !== before.digest;
+    const isDifferent = isNewText || Boolean(settings);
+    const id = before.id ?? (shelves && isNewText ? shelf.newId() : null);
+    const game = isDifferent || isUnkept() ? await keep({ ...before, ...settings, id }, view) : before;
+    if (!game) continue;
+    if (isDifferent && label) record({ label: label(view), game: before, id, end, replies: [] });
+    else if (reply) noteReply(id, reply, end, view.end);
+    now.isFollowing &&= !isDifferent;
+    show(game, view, glides);
+    return isDifferent;
   }
-  goOn(glides ? now.view.last : null);
 });
 
-export const goTo = (plyFor) => inTurn(async () => {
-  adopt(await viewOf(state, { ply: plyFor(now.view.ply) }));
+/** A user's edit at the position shown. `label` names it, from the view before and the view after. */
+export const edit = (fields, label) => amend((at) => {
+  const before = now.view;
+  return { answer: askToEdit({ at, edit: fields }), shelves: true, label: (after) => label(before, after) };
+});
+
+function seat(game, view) {
+  Object.assign(now, { sitting: now.sitting + 1, isFollowing: false });
+  show(game, view);
+}
+
+async function reopen(known) {
+  const game = await latest(known);
+  seat(game, await ask("show", position(game)));
+}
+
+/** Puts another game on the board, as an action that Undo takes back. */
+async function replacing(label, change) {
+  const last = state.game;
+  await change();
+  if (!last) return;
+  record({ label, game: last });
+  if (last.id && last.id !== state.game.id && last.kept === last.digest) {
+    tell("Your last game is under Games.", { label: "Bring it back", action: undo });
+  }
+}
+
+/** `plan` gives the `request` to start a game, its `players`, and optionally `flipped` and `shelves`. */
+export const begin = (label, plan) => inTurn(() => replacing(label, async () => {
+  const { request, players, flipped = state.game?.flipped ?? false, shelves } = plan();
+  const view = await ask("start", { ...request, hasEngine: hasEngine(players) });
+  leave();
+  seat(await keep({ id: shelves ? shelf.newId() : null, kept: null, players, flipped, paused: false }, view), view);
+}));
+
+export const resume = (entry) => inTurn(() => entry.id !== state.game.id && replacing("opening a game", () => {
+  leave();
+  return reopen(shelf.gameOf(entry));
+}));
+
+/** When the page loads. */
+export const restore = () => inTurn(() => reopen(state.game));
+
+/** `nameFor` picks a position's name, or nothing, from the view as it is by then. */
+export const goTo = (nameFor) => inTurn(async () => {
+  const at = nameFor(now.view);
+  if (at) show(state.game, await ask("show", { ...position(), at }));
+});
+
+/** A game that the action had made the user's own leaves the shelf again. If another tab gets in
+ * first, catching up marks the action as overtaken. */
+async function rewind({ game: before, replies }) {
+  const view = await askToEdit({ edit: { kind: "replies", moves: replies } }, before);
+  const { kept, paused, flipped } = state.game;
+  const mayGoOn = before.id || await shelf.remove(state.game).catch(() => true);
+  const game = mayGoOn && await keep({ ...before, kept: before.id && kept, paused, flipped }, view);
+  if (!game) return catchUp();
+  now.isFollowing = false;
+  show(game, view);
+}
+
+export const undo = () => inTurn(async () => {
+  const action = lastAction();
+  if (!action) return;
+  if (action.removed) await shelf.put(shelf.gameOf(action.removed), action.removed.summary, action.removed.changed);
+  else if ("setup" in action) state.setup = action.setup;
+  else if (!action.id) {
+    leave();
+    await reopen(action.game);
+  } else if (!action.isOvertaken) await rewind(action);
+  forgetLast();
   announce();
-});
-
-/** Back to before a person's last move, or by one move if engines play both sides. */
-export const undo = () => amend(() => {
-  if (state.game.resigned) return { game: cutTo(state.game, state.game.moves.length) };
-  const ply = now.view.history.findLastIndex(({ color }) => isHuman(color));
-  return { game: cutTo(state.game, ply < 0 ? -1 : ply), paused: state.paused || ply < 0 };
-});
-
-/** After a pause, or a visit to the editor, has begun or ended. */
-export const reconsider = () => inTurn(() => {
-  stopThinking();
-  goOn();
-});
-
-export const step = () => inTurn(() => {
-  if (!now.search && !now.view.ending && !isHuman(now.view.toMove)) think();
-  announce();
+  if (action.isOvertaken) throw new Error(`Another tab has changed this game, so ${action.label} stays.`);
+  tell(`Took back ${action.label}.`);
 });

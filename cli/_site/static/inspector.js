@@ -1,7 +1,7 @@
 // Bitboards laid over the board, and perft divide.
-import { byId, copy, element, reporting } from "./dom.js";
-import { announce, now } from "./game.js";
-import { state } from "./saved.js";
+import { byId, copy, element } from "./dom.js";
+import { announce, now, position } from "./game.js";
+import { reporting, tell } from "./messages.js";
 import { ask, follow } from "./server.js";
 
 const ONE_PIECE = "one piece's attacks";
@@ -24,17 +24,17 @@ export const squarePicker = {
 
 const refresh = reporting(async () => {
   const asked = inspected;
-  const answer = await ask("bitboards", { game: state.game, ply: now.view.ply, square });
+  const answer = await ask("bitboards", { ...position(), square });
   if (asked !== inspected) return;
   bitboards = answer;
   if (!choice.length) choice.append(...Object.keys(answer).map((name) => element("option", {}, name)));
   announce();
 }, false);
 
-function showCount(summary, rows = []) {
-  const text = rows.map(([uci, , leaves]) => `${uci}: ${leaves}\n`).join("");
+function showCount(summary, rows = [], total = 0) {
+  const text = `${rows.map(([uci, , leaves]) => `${uci}: ${leaves}\n`).join("")}\nNodes searched: ${total}\n`;
   byId("copy-divide").disabled = !rows.length;
-  byId("copy-divide").onclick = reporting(({ target }) => copy(text, target));
+  byId("copy-divide").onclick = reporting(() => copy(text).then(() => tell("Copied the counts.")));
   byId("divide-total").textContent = summary;
   byId("divide").replaceChildren(...rows.map(([uci, san, leaves]) => (
     element("div", { title: san }, element("span", {}, uci), leaves.toLocaleString("en"))
@@ -61,11 +61,11 @@ export function setUpInspector({ perftDepth }) {
     count?.abort();
     count = new AbortController();
     showCount("Counting…");
-    const request = { game: state.game, ply: now.view.ply, depth: byId("divide-depth").valueAsNumber };
+    const request = { ...position(), depth: byId("divide-depth").valueAsNumber };
     const { rows, total, seconds } = await follow("divide", request, count.signal).catch((error) => {
       if (error.name !== "AbortError") showCount("");
       throw error;
     });
-    showCount(`${total.toLocaleString("en")} leaves in ${seconds.toFixed(3)} s`, rows);
+    showCount(`${total.toLocaleString("en")} leaves in ${seconds.toFixed(3)} s`, rows, total);
   });
 }

@@ -1,17 +1,25 @@
-import { setUpAnalysis } from "./analysis.js";
+// Opens the saved game, connects the parts of the page, and draws them all after every change.
+import { drawAnalysis, setUpAnalysis } from "./analysis.js";
 import { glide, listen } from "./board.js";
-import { byId, reporting, say } from "./dom.js";
-import { drawEditor, edit, pieceMover, setUpEditor } from "./editor.js";
-import { drawExchange } from "./exchange.js";
-import { amend, announce, isHuman, now, play, reconsider, step, undo, watch } from "./game.js";
+import { drawComment, setUpComment } from "./comment.js";
+import { drawControls, setUpControls } from "./controls.js";
+import { byId } from "./dom.js";
+import { drawEditor, pieceMover, setUpEditor } from "./editor.js";
+import { drawExchange, setUpExchange } from "./exchange.js";
+import { announce, now, restore, watch } from "./game.js";
+import { drawGames, setUpGames } from "./games.js";
 import { drawInspector, overlay, setUpInspector, squarePicker, wantsSquare } from "./inspector.js";
-import { drawPanels } from "./panels.js";
-import { setUpPlayers } from "./players.js";
-import { shelve, state } from "./saved.js";
-import { ask, Refusal } from "./server.js";
+import { complain, reporting } from "./messages.js";
+import { drawMoveList, setUpMoveList } from "./move-list.js";
+import { upgrade } from "./old-formats.js";
+import { reconsider } from "./opponent.js";
+import { drawPlayers, newGame, setUpPlayers } from "./players.js";
+import { drawReview, setUpReview } from "./review.js";
+import { state } from "./saved.js";
+import { ask, patiently } from "./server.js";
+import { hasEngine } from "./sides.js";
 import { drawSeats, drawTable, moveMaker } from "./table.js";
 
-const RETRY_MS = 1000;
 const tabs = document.querySelectorAll("[data-tab]");
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 const mover = moveMaker(() => announce());
@@ -26,10 +34,8 @@ function draw(move) {
     button.setAttribute("aria-selected", button.dataset.tab === tab);
     byId(`${button.dataset.tab}-panel`).hidden = button.dataset.tab !== tab;
   }
-  drawPanels();
-  drawExchange();
-  drawSeats();
   byId("play-card").hidden = byId("engine").hidden = tab === "editor";
+  for (const part of [drawControls, drawAnalysis, drawReview, drawComment, drawPlayers, drawExchange, drawGames, drawSeats]) part();
   if (tab === "editor") {
     listen(pieceMover);
     drawEditor();
@@ -38,67 +44,41 @@ function draw(move) {
   if (tab === "bitboards") drawInspector();
   listen(tab === "bitboards" && wantsSquare() ? squarePicker : mover);
   drawTable(tab === "bitboards" ? overlay() : []);
+  drawMoveList(hasEngine(state.game.players) && !state.game.paused && !now.view.ending);
   if (move) glide(move.from, move.to);
 }
 
-async function openTab(name) {
-  const wasEditing = tab === "editor";
+function openTab(name) {
   [tab, state.editing] = [name, name === "editor"];
-  if (state.editing && !wasEditing) edit();
   announce();
-  if (state.editing !== wasEditing) await reconsider();
+  byId("side").scrollTop = 0;
 }
 
-function connectButtons() {
-  const toggling = (name, value, then) => reporting(() => {
-    state[name] = value();
-    return then();
-  });
-  for (const button of tabs) button.onclick = reporting(() => openTab(button.dataset.tab));
-  byId("theme").onclick = toggling("dark", () => !isDark(), announce);
-  byId("flip").onclick = toggling("flipped", () => !state.flipped, announce);
-  byId("pause").onclick = toggling("paused", () => !state.paused, reconsider);
-  byId("step").onclick = reporting(step);
-  byId("undo").onclick = reporting(undo);
-  byId("resign").onclick = reporting(() => amend(() => (
-    { game: { ...state.game, resigned: [now.view.toMove, "white", "black"].find(isHuman) } }
-  )));
-  byId("move-form").onsubmit = reporting(async () => {
-    const text = byId("move").value;
-    byId("move").value = "";
-    if (text.trim()) await play({ move: text }, true);
-  });
-}
-
-/** A request that merely fails must not cost the saved game, so it is made again. */
-async function patiently(request) {
-  for (;;) {
-    try {
-      return await request();
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      say(error.message);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-      say(null);
-    }
-  }
+/** A game of the user's that cannot be read is still on the shelf. */
+async function openSavedGame() {
+  await upgrade();
+  if (state.game) await patiently(restore).catch((error) => complain(`The last game could not be opened: ${error.message}`));
+  if (now.view) return;
+  state.game = null;
+  await patiently(newGame);
 }
 
 drawTheme();
 systemDark.onchange = drawTheme;
 await reporting(async () => {
   const settings = await patiently(() => ask("settings"));
+  await openSavedGame();
   const showMoves = () => openTab("moves");
-  await patiently(() => amend(() => ({}))).catch(async (error) => {
-    shelve(state);
-    await patiently(() => amend(() => ({ game: { moves: [] } })));
-    say(`The saved game could not be read: ${error.message}`);
-  });
+  for (const setUp of [setUpControls, setUpAnalysis, setUpMoveList, setUpComment, setUpExchange]) setUp();
+  for (const setUp of [setUpReview, setUpGames, setUpEditor]) setUp(showMoves);
   setUpPlayers(settings, showMoves);
-  setUpEditor(showMoves);
-  setUpAnalysis(showMoves);
   setUpInspector(settings);
+  for (const button of tabs) button.onclick = reporting(() => openTab(button.dataset.tab));
+  byId("theme").onclick = () => {
+    state.dark = !isDark();
+    announce();
+  };
+  watch(reconsider);
   watch(draw);
-  await openTab(state.editing ? "editor" : "moves");
-  connectButtons();
+  openTab(state.editing ? "editor" : "moves");
 })();

@@ -1,26 +1,29 @@
 // The board during a game: its markers, and moves made by tapping or dragging.
 import * as board from "./board.js";
-import { byId, element, reporting } from "./dom.js";
-import { isHuman, nameOf, now, play } from "./game.js";
+import { byId, element } from "./dom.js";
+import { isHuman, now } from "./game.js";
+import { reporting } from "./messages.js";
+import { mayMove, play } from "./moving.js";
 import { state } from "./saved.js";
+import { namesOf } from "./sides.js";
 
 let selected = null;
 let wasSelected = false;
-let drawnView = null;
+let drawnFen = null;
 
 const ownerOf = (piece) => (piece === piece.toUpperCase() ? "white" : "black");
 const isMovable = (square) => {
-  const { pieces, legal, turn } = now.view;
-  return legal.length > 0 && isHuman(turn) && square in pieces && ownerOf(pieces[square]) === turn;
+  const { pieces, turn } = now.view.setup;
+  return mayMove() && square in pieces && ownerOf(pieces[square]) === turn;
 };
 const movesFrom = (square) => now.view.legal.filter(({ from }) => from === square);
 
 export function drawTable(overlay = []) {
   const { view } = now;
-  if (view !== drawnView) {
-    [drawnView, selected, byId("promotion").hidden] = [view, null, true];
+  if (view.fen !== drawnFen) {
+    [drawnFen, selected, byId("promotion").hidden] = [view.fen, null, true];
   }
-  board.draw(view.pieces, state.flipped, {
+  board.draw(view.setup.pieces, state.game.flipped, {
     last: view.last ? [view.last.from, view.last.to] : [],
     check: [view.check],
     selected: [selected],
@@ -30,12 +33,14 @@ export function drawTable(overlay = []) {
 }
 
 export function drawSeats() {
-  const colors = state.flipped ? ["white", "black"] : ["black", "white"];
+  const colors = state.game.flipped ? ["white", "black"] : ["black", "white"];
   [byId("far-seat"), byId("near-seat")].forEach((seat, index) => {
     const color = colors[index];
-    seat.firstChild.textContent = nameOf(color);
+    const [name, captured, clock] = seat.children;
+    name.textContent = (isHuman(color) || now.view.ending ? now.view.names : namesOf(state.game.players))[color];
+    clock.textContent = now.view.clocks[color] ?? "";
     seat.classList.toggle("to-move", now.view.turn === color);
-    seat.lastChild.replaceChildren(
+    captured.replaceChildren(
       ...now.view.captured[color].map((piece) => element("span", { class: "figure", "data-piece": piece })),
     );
   });
