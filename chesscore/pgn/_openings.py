@@ -22,6 +22,7 @@ from chesscore.pgn._tree import Game, GameNode
 LONGEST_LINE = 100  # plies; it tells a file of whole games from a list
 _CODE = re.compile(r"[A-E][0-9]{2}\S*")  # some lists divide the codes further, as in B20a
 _HEADINGS = (("eco",), ("name", "opening"), ("pgn", "moves", "uci"))
+_VARIATIONS = ["variation", "subvariation"]
 
 
 class Opening(NamedTuple):
@@ -47,16 +48,23 @@ def _entry(code: str, name: str, line: Game) -> _Entry:
     return board, Opening(code, name)
 
 
+def _full_name(opening: str, *variations: str) -> str:
+    details = ", ".join(filter(None, variations))
+    return f"{opening}: {details}" if opening and details else opening
+
+
 def _code_and_name(line: Game) -> tuple[str, str]:
     tags = {tag.lower(): text.strip() for tag, text in line.headers.items() if text != "?"}
-    names = ["eco", "opening", "variation", "subvariation"]
-    if "eco" not in tags and _CODE.fullmatch(tags.get("site", "")):
-        names = ["site", "white", "black"]  # for programs that show only the usual seven tags
+    names = ["eco", "opening", *_VARIATIONS]
+    # These layouts are for programs that list games by their players.
+    if "opening" not in tags and _CODE.fullmatch(tags.get("site", "")):
+        names = ["site", "white", "black"]
+    elif "opening" not in tags and tags.get("result", "*") == "*":  # with a result, it is a game
+        names = ["eco", "white", "black"]
     code, *parts = (tags.get(name, "") for name in names)
     if not code or not parts[0]:
         raise ValueError("an opening needs an ECO tag and an Opening tag")
-    variations = ", ".join(filter(None, parts[1:]))
-    return code, f"{parts[0]}: {variations}" if variations else parts[0]
+    return code, _full_name(*parts)
 
 
 def _read_pgn(path: StrPath, encoding: str | None) -> Iterator[_Entry]:
@@ -80,10 +88,11 @@ def _cells(row: str, separator: str) -> list[str]:
 
 
 def _places(cells: list[str]) -> list[int] | None:
-    """Where the code, the name and the moves stand, if these cells are the headings."""
+    """The places of the code, name, moves and any variations, if these cells are the headings."""
     headings = [cell.lower() for cell in cells]
     found = [[headings.index(one) for one in names if one in headings] for names in _HEADINGS]
-    return [places[0] for places in found] if all(found) else None
+    variations = [headings.index(one) for one in _VARIATIONS if one in headings]
+    return [places[0] for places in found] + variations if all(found) else None
 
 
 def _line_of(moves: str) -> Game:
@@ -114,11 +123,11 @@ def _read_table(path: StrPath, encoding: str | None) -> Iterator[_Entry]:
                     f"expected the headings eco, name and pgn, not {row[:40]!r}; "
                     "a list in PGN needs a name that ends in .pgn"
                 )
-            elif len(cells) <= max(places) or any(cells[width:]):
+            elif len(cells) <= max(places[:3]) or any(cells[width:]):
                 raise ValueError(f"it has {len(cells)} cells, under {width} headings")
             else:
-                code, name, moves = (cells[place] for place in places)
-                yield _entry(code, name, _line_of(moves))
+                code, name, moves, *variations = (cells[n] for n in places if n < len(cells))
+                yield _entry(code, _full_name(name, *variations), _line_of(moves))
 
 
 def _files(path: StrPath) -> list[StrPath]:
@@ -155,6 +164,8 @@ class Openings:
         Where two lines reach one position, the first names it. Raises ValueError, naming the file
         and the line, for anything that is not an opening.
         """
+        if hasattr(path, "columns"):
+            raise TypeError("expected the path of a list of openings; save the table as CSV first")
         files = [file for one in as_paths(path) for file in _files(one)]
         return cls(entry for file in files for entry in _read(file, encoding))
 

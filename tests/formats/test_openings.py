@@ -5,6 +5,7 @@ import gzip
 import io
 import pickle
 import re
+import types
 from pathlib import Path
 
 import chess
@@ -80,6 +81,13 @@ def openings(tmp_path):
         ("reordered.tsv", as_csv([[row[2], "epd", *row[:2]] for row in ROWS], delimiter="\t")),
         ("uci.tsv", TSV.replace("1. e4\n", "e2e4\n")),
         ("eco.pgn", ECO_PGN),
+        ("players.pgn", ECO_PGN.replace("[Site", '[Black "?"] [Result "*"] [ECO')),
+        (
+            "parts.tsv",
+            TSV.replace("pgn", "pgn\tVariation")
+            .replace(": Normal Variation", "")
+            .replace("Nc6\n", "Nc6\tNormal Variation\n"),
+        ),
         ("ECO.PGN", "\ufeff" + ECO_PGN.replace("\n", "\r\n")),
     ],
     ids=lambda value: value if len(value) < 20 else "",
@@ -152,6 +160,7 @@ def test_a_game_is_named_by_its_main_line_and_a_node_by_the_way_there(openings):
         ("a.tsv", TSV.replace("1. e4\n", "*\n"), "line 2: .*moves"),
         ("a.tsv", TSV.replace("1. e4\n", "1. e4 1-0 1. d4 0-1\n"), "line 2: "),
         ("a.csv", TSV.replace("\t", ","), "line 5: it has 4 cells, under 3 headings"),
+        ("a.pgn", ECO_PGN.replace("[Site", '[Result "1-0"] [ECO'), "game 3.* an Opening tag"),
         ("a.pgn", ECO_PGN.replace("Bb5", "Bb6"), "a.pgn, game 3, line 10: .*Bb6"),
         ("a.pgn", ECO_PGN.replace('[ECO "C44"]', ""), "game 2, line 6: .* needs an ECO tag"),
         ("a.pgn", ECO_PGN.replace("1. e4 *", "Nf3 Nf6 Ng1 Ng8 " * 26), "game 1.* is a game"),
@@ -172,6 +181,8 @@ def test_wrong_arguments(openings, tmp_path):
         Openings.load(tmp_path / "absent.tsv")
     with pytest.raises(TypeError, match=r"Openings\.load"):
         Openings("list.tsv")
+    with pytest.raises(TypeError, match="save the table as CSV"):
+        Openings.load(types.SimpleNamespace(columns=ROWS[0]))
     for method in openings.name, openings.at:
         with pytest.raises(TypeError, match="not str"):
             method("1. e4")
