@@ -148,6 +148,8 @@ def _fitted(value: Any, kind: Any) -> Any:
         return None
     if isinstance(value, list | tuple):
         value = " ".join(map(str, value))
+    elif getattr(value, "uci_variant", None) == "chess":  # a board's str is a diagram
+        value = value.fen()
     data = value if isinstance(value, bytes) else str(value).encode(errors="replace")
     return data.decode(errors="replace")
 

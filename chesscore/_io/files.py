@@ -4,6 +4,7 @@ import contextlib
 import io
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, cast
 
@@ -11,6 +12,7 @@ StrPath = str | os.PathLike[str]
 
 # For input that is passed over. Commands show these as notes on standard error.
 NOTES = logging.getLogger("chesscore")
+_BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
 def as_paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:
@@ -75,6 +77,21 @@ def wrong_encoding(place: str, encoding: str | None, example: str = "latin-1") -
         f"{place}: the text is not {encoding or 'UTF-8'}; "
         f"name its encoding with encoding= or --encoding, for example {example}"
     )
+
+
+def check_is_text(start: bytes, name: str) -> None:
+    """By the first bytes of a file that should be UTF-8."""
+    if b"\0" in start[:4]:
+        raise wrong_encoding(f"{name}, line 1", None, "utf-16")
+    if start.startswith(b"PAR1\x15"):
+        raise ValueError(f"{name} is Parquet; tables.games reads that, if you pass movetext=")
+    if start.startswith(b"ARROW1\0"):
+        raise ValueError(f"{name} is Feather; pass the table that pyarrow.feather.read_table gives")
+    if _BINARY.search(start[:16]):
+        raise ValueError(
+            f"{name} is not text. If it is an archive, such as a .zip, unpack it first; "
+            "if it is compressed, its name must end in .gz, .bz2, .xz or .zst"
+        )
 
 
 def speak_utf8(stream: IO[str]) -> None:

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from chesscore._io.columns import SLICE_BYTES, SLICE_ROWS, arrow, is_arrow
 from chesscore._io.extras import import_extra
-from chesscore._io.files import StrPath, decompressed, reading, wrong_encoding
+from chesscore._io.files import StrPath, check_is_text, decompressed, reading, wrong_encoding
 from chesscore._io.lines import codec_name, decoded
 from chesscore._io.table_sources import Part, TableSource, gathered, in_memory
 
@@ -22,6 +22,12 @@ _PARQUET_MARK = b"PAR1"
 _PARQUET_ENDINGS = (".parquet", ".parq", ".pq")
 _PARQUET_ROWS = 128  # a dictionary can make a row far larger than its share of the file
 _NO_HEADER = re.compile(r"\s*(sep=.\s*)?")  # a blank line, or a hint for Excel
+_JSON = re.compile(r'[\[\s]*\{\s*"')
+_TO_TABLE = {
+    "collect_schema": "its collect()",  # Polars's LazyFrame
+    "scanner": "its scanner().to_reader()",  # Arrow's Dataset
+    "get_chunk": "each of its chunks, or the file's path",  # pandas's read_csv(chunksize=...)
+}
 _SEPARATORS = ",;\t|"
 
 
@@ -97,8 +103,8 @@ class Csv(TableSource):
                         raise
                 if not line:
                     return
-                if number == 1 and "\0" in line:
-                    raise wrong_encoding(f"{self.name}, line 1", self._encoding, "utf-16")
+                if number == 1:
+                    self._check_start(line)
                 self._length += len(line)
                 if self._length > MAX_ROW_LENGTH:
                     raise ValueError(
@@ -108,6 +114,15 @@ class Csv(TableSource):
                 if not (number % 1024 or self.is_one_shot):
                     self.bytes_read = raw.tell()
                 yield line if line.isascii() else self._checked(line, number)
+
+    def _check_start(self, line: str) -> None:
+        if "\0" in line[:4]:
+            raise wrong_encoding(f"{self.name}, line 1", self._encoding, "utf-16")
+        if line.startswith("PK\3\4") and self.name.lower().endswith((".xlsx", ".ods")):
+            raise ValueError(f"{self.name} is a spreadsheet; save it as CSV")
+        check_is_text(line[:16].encode(errors="replace"), self.name)
+        if _JSON.match(line):
+            raise ValueError(f"{self.name} is JSON; pass the frame that pandas.read_json gives")
 
     def _checked(self, line: str, number: int) -> str:
         line = decoded(line, f"{self.name}, line {number}", self._encoding)
@@ -174,6 +189,13 @@ class Csv(TableSource):
         yield self._part(rows, names)
 
 
+def refuse_unread(source: object) -> None:
+    """For what only stands for a table, and would otherwise be taken for a file or a list."""
+    for method, call in _TO_TABLE.items():
+        if hasattr(type(source), method) and not is_arrow(source):
+            raise TypeError(f"this {type(source).__name__} is not a table yet; pass {call}")
+
+
 def is_table(source: object) -> bool:
     """By its type, or by a file's name."""
     if not isinstance(source, str | os.PathLike):
@@ -220,6 +242,7 @@ def _is_parquet(file: Any) -> bool:
 
 def open_table(source: Any, encoding: str | None = None) -> TableSource:
     """One file, open file or table in memory. ``-`` is standard input."""
+    refuse_unread(source)
     name = str(getattr(source, "name", "the stream"))
     if isinstance(source, str | os.PathLike):
         source = name = os.fspath(source)

@@ -62,6 +62,8 @@ class TableSource(abc.ABC):
 
     def choices(self) -> str:
         names = [name[:100] for name in self.schema.names if name]
+        if not names:
+            return "nothing, since it has no columns"
         return ", ".join(names[:_MOST_CHOICES] + ["..."] * (len(names) > _MOST_CHOICES))
 
     def find(self, name: str) -> str | None:

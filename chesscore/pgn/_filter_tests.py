@@ -165,8 +165,20 @@ def _same_control(text: str) -> Test:
     return Test(Check.ONE_OF, "TimeControl", texts=_all_encoded([text, plain, f"{plain}+0"]))
 
 
+def _spellings(tag: str, text: str) -> list[str]:
+    """A table's True and 1.0 are written in several ways, even within one column."""
+    if tag in _SPELLINGS.values():
+        return [text]
+    if text.lower() in ("true", "false"):
+        return [text, text.lower(), text.upper(), text.capitalize()]
+    whole = re.fullmatch(r"(-?\d+)(\.0+)?", text)
+    return [text, whole[1], f"{whole[1]}.0"] if whole else [text]
+
+
 def _equal(test: Test, text: str, is_quoted: bool) -> Test:
     literal = Test(Check.EQUALS, test.tag, _encoded(text))
+    if test.scale == "text" and (alike := _spellings(test.tag, text))[1:]:
+        return Test(Check.ONE_OF, test.tag, texts=_all_encoded(alike))
     if test.tag == "Result":
         if result := usual_result(text):
             return Test(Check.RESULT, text=result.encode())
@@ -275,6 +287,7 @@ def _one_of(test: Test, values: Collection[object]) -> Steps:
     is_typed = test.scale != "text" or test.tag in ("Result", "Variant")
     if is_typed and texts and (len(texts) <= _LONG_LIST or not test.tag):
         return joined(([_equal(test, text, is_quoted=True)] for text in texts), Check.EITHER)
+    texts = texts if is_typed else [one for text in texts for one in _spellings(test.tag, text)]
     return [Test(Check.ONE_OF, test.tag or "PlyCount", texts=_all_encoded(texts))]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Protocol, TypeAlias
 
 from chesscore._io.files import StrPath
-from chesscore._io.table_files import is_table, open_tables, table_files
+from chesscore._io.table_files import is_table, open_tables, refuse_unread, table_files
 from chesscore.pgn._filters import Selection
 from chesscore.pgn._reader.splitting import Block
 from chesscore.pgn._sources import Format, Source, read_blocks, read_named_file
@@ -60,6 +60,7 @@ def _names_files(source: Any) -> bool:
 
 
 def listed_sources(source: Any, format: Format) -> list[Any]:
+    refuse_unread(source)
     if _is_file(source) or (is_table(source) and (format.movetext or not _names_files(source))):
         return [source]
     if isinstance(source, bytes) or not isinstance(source, Iterable):

@@ -3,13 +3,12 @@
 import codecs
 import contextlib
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, TypeAlias, TypeVar
 
-from chesscore._io.files import decompressed, reading, wrong_encoding
+from chesscore._io.files import check_is_text, decompressed, reading, wrong_encoding
 from chesscore._io.lines import codec_name
 from chesscore._machine.threads import spreading
 from chesscore.pgn._filters import Selection
@@ -17,7 +16,6 @@ from chesscore.pgn._piece_letters import translator
 from chesscore.pgn._reader.splitting import Block, Splitter
 
 PIECE_SIZE = 1 << 20
-_BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 Source: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
 T = TypeVar("T")
@@ -69,16 +67,6 @@ def _pieces(stream: IO[Any], name: str) -> Iterator[str | bytes]:
             return
 
 
-def _check_start(start: bytes, name: str) -> None:
-    if b"\0" in start[:4]:
-        raise wrong_encoding(f"{name}, line 1", None, "utf-16")
-    if _BINARY.search(start[:16]):
-        raise ValueError(
-            f"{name} is not text. If it is an archive, such as a .zip, unpack it first; "
-            "if it is compressed, its name must end in .gz, .bz2, .xz or .zst"
-        )
-
-
 def _as_utf8(pieces: Iterator[str | bytes], name: str, encoding: str | None) -> Iterator[bytes]:
     codec, line = codec_name(encoding), 1
     decoder = None if codec.startswith("utf-8") else codecs.getincrementaldecoder(codec)()
@@ -88,7 +76,7 @@ def _as_utf8(pieces: Iterator[str | bytes], name: str, encoding: str | None) -> 
                 piece = decoder.decode(piece)
                 line += piece.count("\n")
             elif isinstance(piece, bytes) and not number:
-                _check_start(piece, name)
+                check_is_text(piece, name)
             yield piece.encode(errors="surrogatepass") if isinstance(piece, str) else piece
         if decoder:
             yield decoder.decode(b"", final=True).encode()

@@ -15,10 +15,14 @@ from chesscore.pgn._tag_types import PERIOD_PARTS, scale_of
 
 # What well-known tables call a tag, besides its own name in another spelling.
 _OTHER_NAMES = {
+    "White": ["whiteid", "whiteusername", "whiteplayer", "whitename"],
+    "Black": ["blackid", "blackusername", "blackplayer", "blackname"],
     "WhiteElo": ["whiterating"],
     "BlackElo": ["blackrating"],
     "Result": ["winner"],
     "Date": ["utcdate", "year"],
+    "ECO": ["openingeco"],
+    "Opening": ["openingname"],
 }
 _WINNERS = {"white": "1-0", "black": "0-1", "draw": "1/2-1/2"}
 _MOVES_NAMES = ["movetext", "moves", "pgn", "san", "uci", "movessan", "movesuci", "an"]

@@ -20,6 +20,7 @@ from chesscore.pgn._reader.walker cimport (
     FALSE_CAPTURE,
     FALSE_CHECK,
     FALSE_MATE,
+    NO_MOVES,
     PASSING,
     Walker,
     begin_moves,
@@ -84,7 +85,7 @@ cdef inline Verdict read_lone_move(
     begin_moves(walker, position, chess960)
     while True:
         kind = next_step(walker)
-        if kind == END:
+        if kind == END or walker.fault == NO_MOVES:
             break
         if kind != WORD and kind != FAULT:
             continue

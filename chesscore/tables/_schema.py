@@ -126,9 +126,8 @@ def _is_tag(name: str) -> bool:
 def _unknown(name: str, start: str, choices: Iterable[str], own: OwnColumns) -> ValueError:
     others = "a tag, which starts with a capital, such as WhiteElo"
     others = others if own is None else f"the source's own columns: {', '.join(own):.2000}"
-    return ValueError(
-        f"{start} column {name!r:.100}; choose from {', '.join(choices)}, or {others}"
-    )
+    more = "" if own == {} else f", or {others}"
+    return ValueError(f"{start} column {name!r:.100}; choose from {', '.join(choices)}{more}")
 
 
 def _tag_column(name: str) -> Column:
@@ -137,6 +136,13 @@ def _tag_column(name: str) -> Column:
     if (scale := scale_of(name)) in _TAG_TYPES:
         return Column(name, _TAG_TYPES[scale], [(scale, name)])
     return Column(name, pa.string(), [("text", name)])
+
+
+def _is_read_as_tag(name: str, kind: Any) -> bool:
+    """Only a player's rating is rounded, with 0 for unknown. Another may be a mark out of five."""
+    if scale_of(name) == "rating" and (pa.types.is_integer(kind) or pa.types.is_floating(kind)):
+        return name.lower().startswith(("white", "black"))
+    return scale_of(name) != "text" or (_is_tag(name) and kind == pa.string())
 
 
 def _column(name: str, table: str, has_openings: bool, own: OwnColumns) -> Column:
@@ -148,7 +154,7 @@ def _column(name: str, table: str, has_openings: bool, own: OwnColumns) -> Colum
             name, (GAME_TYPES | MOVE_TYPES)[name], [] if name == "error" else [(name, tag)]
         )
     if own and name in own:
-        is_tag = scale_of(name) != "text" or (_is_tag(name) and own[name] == pa.string())
+        is_tag = _is_read_as_tag(name, own[name])
         return _tag_column(name) if is_tag else Column(name, own[name], [], is_kept=True)
     if name in OPENING_COLUMNS:
         raise ValueError(

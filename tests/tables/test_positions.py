@@ -171,6 +171,7 @@ def test_what_is_never_a_legal_move(cells, error, strict):
         ("Ra7+", "'Ra7+' is marked as a check, but gives none"),
         ("O-O+", "'O-O+' is marked as a check, but gives none"),
         ("Ra7#", "'Ra7#' is marked as mate, but is not"),
+        ("Ra7 $1 #", "'Ra7 $1 #' is marked as mate, but is not"),
     ],
 )
 def test_a_false_mark_is_refused_only_when_strict_as_in_games(cell, error):
@@ -180,6 +181,11 @@ def test_a_false_mark_is_refused_only_when_strict_as_in_games(cell, error):
         assert (row["legal"], row["error"]) == ((False, error) if strict else (True, None))
         games = tables.games(game, movetext="text", fen="start", columns=["error"], strict=strict)
         assert games.read_all()["error"].null_count == row["legal"]
+
+
+def test_boards_and_moves_may_stand_for_their_texts():
+    (row,) = rows_of([Board(BACK_RANK)], [Move.from_uci("a1a8")])
+    assert row["valid"] and row["san"] == "Ra8#"
 
 
 def test_an_ambiguous_move():

@@ -8,6 +8,7 @@ import itertools
 import json
 import random
 import re
+import zipfile
 
 import pytest
 from support import data_file, needs, rounds
@@ -132,6 +133,8 @@ def test_damaged_cells_change_no_other_row(lichess, kind, monkeypatch):
     [
         (None, 0, "the cell for the moves is empty"),
         (" \n", 0, "the cell for the moves is empty"),
+        ('{"move": "e4"}', 0, "has only a comment or stray marks"),
+        ("<e4 e5>\n-----\n; e4", 0, "has only a comment or stray marks"),
         ("e4 e5 Ke3 Nc6", 2, "illegal san: 'Ke3'"),
         ("e2e4 e7e5 e4e5", 2, "illegal san: 'e4e5'"),
         ("1. e4 { e5 2. Nf3", 1, "a comment is never closed"),
@@ -182,6 +185,13 @@ def test_every_way_of_writing_a_game():
         ("e4 e5 #", 1, "is marked as mate"),
         ("e4 f5 Qh5#", 2, "'Qh5#' is marked as mate"),
         ("e4 f5 Qh5#1-0", 2, "is marked as mate"),
+        ("e4 e5 Nf3$1#", 2, "is marked as mate"),
+        ("e4 e5 Nf3 {so} +", 2, "is marked as a check"),
+        ("e4 e5 Nf3±, #", 2, "is marked as mate"),
+        ("e4 a6 e5 d5 exd6 e.p.#", 4, "is marked as mate"),
+        ("1-0", 0, "the cell has no move"),
+        ("1. {I win} *", 0, "the cell has no move"),
+        ('[Result "0-0"] 0-0', 0, "the cell has no move"),
         ("e4 (d4+) e5", 1, "is marked as a check"),
         (f'[FEN "{ROOKS}"] Ra2', 0, "may not choose its own start"),
     ],
@@ -195,7 +205,9 @@ def test_strict_refuses_what_could_game_a_reward(cell, legal, cause):
 
 def test_strict_allows_true_marks_and_missing_ones():
     cells = [MATE, "f3 e5 g4 Qh4+", "e4 a6 e5 d5 exd6 e.p.", "e4 d5 ed5 Qd5", "e4+- e5 =+ d4+/-"]
+    cells += ["e4 {x + #} $1 +- e5", "f3 e5 g4 Qh4 {mate} #"]
     assert rows({"m": cells}, "error", strict=True) == [None] * len(cells)
+    assert rows(io.StringIO('[White "a"]\n\n1-0'), "error", movetext=None, strict=True) == [None]
     path = data_file("pgn/z0-null.pgn")
     assert "null move" in rows(path, "error", movetext=None, strict=True)[0]
 
@@ -338,6 +350,70 @@ def test_kaggles_columns_keep_their_types_and_stand_in_for_tags():
         assert found == [(1, 7, None)]
     boards = batch.Boards.from_pgn(source, movetext="moves", where="elo>1400")
     assert boards.ratings.tolist() == [[1500, 1191]] * 4 and set(boards.results) == {-1}
+
+
+def test_kaggles_players_and_openings_stand_in_for_tags():
+    source = {"white_id": [*"aba"], "black_id": [*"ccc"], "m": ["e4"] * 3}
+    source["opening_eco"] = ["B00", "B20", "B00"]
+    assert rows(source, "game", unique=True) == [0, 1]
+    for where in "player=b", "ECO=B20..B99":
+        assert rows(source, "White", where=where) == ["b"]
+
+
+def test_only_a_players_rating_is_rounded():
+    source = {"m": ["e4"] * 2, "Rating": [4.5, 0], "JudgeRating": [3, 0], "WhiteElo": [1500.2, 0]}
+    assert rows(source, "Rating", "JudgeRating", "WhiteElo") == [(4.5, 3, 1500), (0, 0, None)]
+
+
+@pytest.mark.parametrize(
+    "where", ["rated=True", "rated=true", {"rated": True}, "heat=1", "heat=1.0", {"heat": 1}]
+)
+def test_a_filter_finds_a_value_however_it_is_spelt(where):
+    text = "rated,heat,m\nTRUE,1,e4\nFALSE,10,e4\nTrue,1.0,e4\n"
+    assert rows(io.StringIO(text), "game", where=where) == [0, 2]
+    typed = {"rated": [True, False], "heat": [1.0, 1.5], "m": ["e4"] * 2}
+    assert rows(typed, "game", where=where) == [0]
+    assert rows({"White": ["TRUE", "True"], "m": ["e4"] * 2}, "game", where="White=True") == [1]
+
+
+def test_a_file_of_another_kind_is_called_what_it_is(tmp_path):
+    table = pa.table({"m": ["e4"]})
+    for name in "t.csv.zip", "t.xlsx":
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr("t.csv", "m\ne4\n")
+    with pa.ipc.new_file(str(tmp_path / "t.feather"), table.schema) as writer:
+        writer.write_table(table)
+    (tmp_path / "t.jsonl").write_text('{"m": "e4"}\n')
+    for name, cause in {
+        "t.csv.zip": "unpack it first",
+        "t.xlsx": "save it as CSV",
+        "t.feather": "is Feather",
+        "t.jsonl": "is JSON",
+    }.items():
+        with pytest.raises(ValueError, match=cause):
+            rows(tmp_path / name, "game")
+    parquet.write_table(table, tmp_path / "t.parquet")
+    with pytest.raises(ValueError, match=r"is Parquet; tables\.games reads that"):
+        next(pgn.read_games(tmp_path / "t.parquet"))
+
+
+@pytest.mark.unsanitized
+def test_what_is_not_a_table_yet_says_how_to_become_one():
+    needs("pandas")
+    needs("polars")
+    import pandas
+    import polars
+    from pyarrow import dataset
+
+    for source, advice in [
+        (polars.LazyFrame({"m": ["e4"]}), "collect"),
+        (dataset.dataset(pa.table({"m": ["e4"]})), "to_reader"),
+        (pandas.read_csv(io.StringIO("m\ne4\n"), chunksize=1), "chunks"),
+    ]:
+        with pytest.raises(TypeError, match=advice):
+            tables.games(source, movetext="m")
+        with pytest.raises(TypeError, match=advice):
+            tables.positions(source, fen="m")
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,7 @@ from chesscore.pgn._reader.walker cimport (
     LATE_START,
     MAX_NESTING,
     MOVES_AFTER_RESULT,
+    NO_MOVES,
     NOTHING_TO_VARY,
     PASSING,
     SECOND_RESULT,
@@ -108,6 +109,7 @@ cdef dict WORDING = {
     FALSE_CAPTURE: "{} is marked as a capture, but takes nothing",
     FALSE_CHECK: "{} is marked as a check, but gives none",
     FALSE_MATE: "{} is marked as mate, but does not give mate",
+    NO_MOVES: "the cell has no move, which strict does not allow",
 }
 
 

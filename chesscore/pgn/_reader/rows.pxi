@@ -3,30 +3,49 @@
 # Nothing looks for where a game ends, so no cell can run into the next.
 
 from chesscore._io.texts cimport Cell, Texts
-from chesscore.pgn._reader.lexer cimport BLANK_LINE, TAG, is_named, next_tag, text_of
+from chesscore.pgn._reader.lexer cimport (
+    BLANK_LINE,
+    BRACE,
+    COMMENT,
+    TAG,
+    is_named,
+    next_tag,
+    read_comment,
+    text_of,
+)
 
 cdef enum Refusal:
     ACCEPTED
     EMPTY_CELL
+    NO_GAME
     LONG_CELL
     OWN_START
 
 cdef list REFUSALS = [
     None,
     "the cell for the moves is empty",
+    "the cell for the moves has only a comment or stray marks",
     f"the cell for the moves is longer than the limit of {MAX_GAME_BYTES >> 20} MB",
     "with strict, a cell may not choose its own start by a FEN tag; name a column with fen=",
 ]
+
+
+cdef bint is_spaces(Text cell) noexcept nogil:
+    while cell.start < cell.end and cell.start[0] in b" \t\n":
+        cell.start += 1
+    return cell.start == cell.end
 
 
 cdef Refusal judge_cell(Text cell, bint may_have_fen) noexcept nogil:
     cdef Lexer lexer
     cdef Kind kind = BLANK_LINE
     begin_lexing(&lexer, cell)
-    while kind == BLANK_LINE:
+    while kind == BLANK_LINE or kind == COMMENT:
         kind = next_token(&lexer)
+        if kind == BRACE:
+            kind = read_comment(&lexer)
     if kind == END:
-        return EMPTY_CELL
+        return EMPTY_CELL if is_spaces(cell) else NO_GAME
     begin_lexing(&lexer, cell)
     while kind != END and not may_have_fen:
         kind = next_tag(&lexer)

@@ -142,15 +142,34 @@ cdef MoveCode read_typed_move(const Position* position, Text word, bint chess960
     return plain
 
 
+cdef const char* after_remark(const char* at, const char* end) noexcept nogil:
+    """The end of the comment, NAG or "e.p" that starts here, or NULL."""
+    if at[0] == c"{":
+        at = find(at, end, c"}")
+        return at + (at < end)
+    if at[0] != c"$":
+        return after_en_passant(at, end)
+    at += 1
+    while at < end and is_a(at[0], DIGIT):
+        at += 1
+    return at
+
+
 cdef int claims_of(const Lexer* lexer) noexcept nogil:
     """For the WORD just read, with any marks that trail it. The + of +- or =+ is no check."""
     cdef const char* at = lexer.text.start
+    cdef const char* beyond
     cdef char previous = 0, character
     cdef int claims = 0
     while at < lexer.end:
+        beyond = after_remark(at, lexer.end) if at >= lexer.at else NULL
+        if beyond:
+            at, previous = beyond, 0
+            continue
         character = take(&at, lexer.end)
-        if at > lexer.at and not (is_a(character, SPACE | MARK) or character in b"!?\2\3\4\5\6"):
-            break
+        if at > lexer.at and not is_a(character, SPACE | MARK):
+            if not (character in b"!?.," or INVISIBLE <= character <= GLYPH):
+                break
         if character in b"xX:":
             claims |= CLAIMS_CAPTURE
         elif character == c"#":

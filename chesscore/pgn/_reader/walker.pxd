@@ -25,6 +25,7 @@ cdef enum Fault:
     FALSE_CAPTURE
     FALSE_CHECK
     FALSE_MATE
+    NO_MOVES
 
 cdef struct Variation:
     # Now, and before the last move, where a variation branches. They take turns, to save a copy.

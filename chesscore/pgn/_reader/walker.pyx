@@ -192,6 +192,13 @@ cdef bint contradicts_board(const Walker* walker) noexcept nogil:
     return checkers_of(last, last.turn) and not has_moves(last)
 
 
+cdef bint lacks_moves(const Walker* walker) noexcept nogil:
+    """Whether a strict row has got by with a result or a comment alone."""
+    if walker.fault or walker.skipping or walker.ignores_numbers or walker.line.has_move:
+        return False
+    return walker.heading.is_strict and walker.heading.is_row and not walker.heading.has_broken_tag
+
+
 cdef Text last_word(const Walker* walker) noexcept nogil:
     cdef const char* begin = walker.lexer.begin
     cdef const char* end = walker.lexer.end
@@ -210,6 +217,8 @@ cdef Kind finish(Walker* walker) noexcept nogil:
         fault = UNCLOSED_VARIATION
     if fault == NO_FAULT and contradicts_board(walker):
         fault, walker.lexer.text.start = AGAINST_BOARD, last_word(walker).start
+    if fault == NO_FAULT and lacks_moves(walker):
+        fault = NO_MOVES
     walker.next_fault = NO_FAULT
     if fault:
         return fail(walker, fault, False)
