@@ -66,6 +66,7 @@ OPTIMISATION = {
     **dict.fromkeys("_actions _hash _movetext _samples splitting start".split(), "-O1"),
     **dict.fromkeys("board fen kernel worker _bitboard _lanes _planes _store _walk".split(), "-O3"),
     "_move_order": "-O3",
+    **dict.fromkeys("native _shuffling".split(), "-O3"),
     "_learning": "-O3 -ffast-math",
     # Their rare paths must stay out of line, or every token pays for saving their registers.
     **dict.fromkeys("lexer walker".split(), "-O3 -fno-inline-functions-called-once"),

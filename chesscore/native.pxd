@@ -68,7 +68,7 @@ cdef bint is_insufficient_material(const Position* position) noexcept nogil
 cdef class Evaluation:
     cdef object _chosen
     cdef object _owner
-    cdef void* _memory
+    cdef void* _shared
 
 # Centipawns for the side to move. Each side has one king, and no pawn is on a back rank.
 cdef int evaluate(const Position* position, Evaluation evaluation) noexcept nogil

@@ -11,6 +11,18 @@ from chesscore._jobs.journal import showing_what_is_finished
 from chesscore.cli import _options
 from chesscore.cli._output import job_progress, print_json
 from chesscore.search import training
+from chesscore.search._door import compiled_form
+
+
+def _function_named(text: str) -> Any:
+    try:
+        function = load_object(text)
+        compiled_form(function)
+    except (AttributeError, ImportError, TypeError) as error:
+        raise ValueError(f"cannot evaluate with {text}: {error}") from error
+    if not callable(function):
+        raise ValueError(f"cannot evaluate with {text}: it is not a function")
+    return function
 
 
 @click.command("selfplay")
@@ -35,7 +47,7 @@ def command(file: str, force: bool, as_json: bool, **given: Any) -> None:
     """
     started, which = time.perf_counter(), given["evaluate"]
     if which and names_object(which) and not os.path.exists(which):
-        given["evaluate"] = load_object(which)
+        given["evaluate"] = _function_named(which)
 
     def report(positions: int) -> None:
         seconds = time.perf_counter() - started

@@ -14,8 +14,10 @@ MAX_DEPTH, MAX_PLY = 64, 128
 PAST = 100  # no position can repeat after more plies than this
 TABLE_ENTRIES = 1 << 18
 FIRST, CAPTURE, KILLER, HISTORY_LIMIT = 1 << 20, 1 << 19, 1 << 15, 1 << 14
+TAKEN = -(1 << 31)
 
-ENTRY = [("key", "u8"), ("at_least", "i2"), ("at_most", "i2"), ("move", "u2"), ("depth", "i2")]
+ENTRY = [("key", "u8"), ("score", "i2"), ("move", "u2"), ("depth", "i2")]
+ENTRY += [("is_lower", "?"), ("is_upper", "?")]
 # Numba passes a record as one pointer, but would count the references to each separate array.
 STATE = [
     ("table", ENTRY, TABLE_ENTRIES),
@@ -24,7 +26,7 @@ STATE = [
     ("nodes", "i8"),
     ("max_nodes", "i8"),
     ("scores", "i4", (MAX_PLY, jit.MAX_MOVES)),
-    ("history", "i4", (2, 4096)),  # by side, and by a move's two squares
+    ("history", "i2", (2, 4096)),  # by side, and by a move's two squares
     ("moves", "u2", (MAX_PLY, jit.MAX_MOVES)),
     ("killers", "u2", (MAX_PLY, 2)),
     ("made", "u2", MAX_PLY + 1),  # the move that led to each ply
@@ -34,7 +36,7 @@ STATE = [
 ]
 LOGS = np.log(np.arange(64).clip(1))
 REDUCTIONS = (0.75 + np.outer(LOGS, LOGS) / 2.25).astype(np.int8)  # by depth and place in the list
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+compiled = njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
 
 
 @compiled
@@ -59,16 +61,19 @@ def is_drawn(state, ply):
 
 
 @compiled
-def brought_nearer(score, plies):
-    """A mate's score as it is seen from that many plies further on."""
-    return score + plies if score > DECIDED else score - plies if score < -DECIDED else score
+def padded(count):
+    """A loop that nearly always has the same length is quicker, since its end is foreseen."""
+    return (count + 63) // 64 * 64
 
 
 @compiled
 def score_moves(state, ply, count, table_move):
+    """Each score holds its move's place too, so that `pick` needs only to find the highest."""
     position, (killer, older_killer) = state.positions[ply], state.killers[ply]
     history = state.history[jit.turn(position)]
     victims = jit.occupied_co(position, 1 - jit.turn(position))
+    for index in range(padded(count)):
+        state.scores[ply, index] = TAKEN
     for index, move in enumerate(state.moves[ply, :count]):
         score = history[move & 4095] + KILLER * (2 * (move == killer) + (move == older_killer))
         if victims >> jit.to_square(move) & 1 or (move > 4095 and not jit.is_castling(move)):
@@ -82,15 +87,15 @@ def pick(state, ply, first, count):
     """Swaps the best of the moves that are left to their front, and returns it with its score."""
     moves, scores = state.moves[ply], state.scores[ply]
     while True:
-        packed = scores[first]
-        for other in scores[first + 1 : count]:
-            packed = max(packed, other)
+        packed = scores[0]
+        for index in range(padded(count)):
+            packed = max(packed, scores[index])
         score, best = packed >> 10, packed & 1023
         if not CAPTURE <= score < FIRST or jit.see_at_least(state.positions[ply], moves[best], 0):
             moves[first], moves[best] = moves[best], moves[first]
-            scores[best] = scores[first] - first + best
+            scores[best], scores[first] = scores[first] - first + best, TAKEN
             return np.int64(moves[first]), score
-        scores[best] -= 2 * CAPTURE * 1024
+        scores[best] -= 2 * CAPTURE * 1024  # a losing capture waits until the end
 
 
 @compiled
@@ -109,7 +114,8 @@ def quiesce(state, evaluation, flag, alpha, beta, ply):
     if best >= beta or ply == MAX_PLY:
         return best
     count = jit.legal_captures(state.positions[ply], state.moves[ply])
-    score_moves(state, ply, count, jit.NULL_MOVE)
+    if count:
+        score_moves(state, ply, count, jit.NULL_MOVE)
     for index in range(count):
         move, appeal = pick(state, ply, index, count)
         if appeal < 0 or state.out_of_time:
@@ -138,11 +144,9 @@ def negamax(state, evaluation, flag, depth, alpha, beta, ply):
     static = jit.evaluate(position, evaluation) if may_prune else 0
     if entry.key == key:
         table_move = np.int64(entry.move)
-        if is_scout and entry.depth >= depth:
-            if brought_nearer(entry.at_least, -ply) >= beta:
-                return brought_nearer(entry.at_least, -ply)
-            if brought_nearer(entry.at_most, -ply) <= alpha:
-                return brought_nearer(entry.at_most, -ply)
+        settles = entry.is_lower if entry.score >= beta else entry.is_upper
+        if settles and is_scout and entry.depth >= depth and abs(entry.score) < DECIDED:
+            return np.int64(entry.score)
 
     if may_prune:
         us = jit.turn(position)
@@ -157,14 +161,14 @@ def negamax(state, evaluation, flag, depth, alpha, beta, ply):
 
     # The table's move often cuts off by itself, so the others are not listed until it has failed.
     listed_at = 1 if ply and jit.is_legal(position, table_move) else 0
-    best = at_least = -MATE
+    best, first_alpha = -MATE, alpha
     move, appeal, score, count = table_move, FIRST, 0, 1
     for index in range(jit.MAX_MOVES):
         if index == listed_at:
             count = jit.legal_moves(position, state.moves[ply]) if ply else state.root_count
             score_moves(state, ply, count, table_move if ply else np.int64(state.best))
             if listed_at:
-                pick(state, ply, 0, count)
+                pick(state, ply, 0, count)  # the table's move again
         if index == count:
             break
         if index >= listed_at:
@@ -186,7 +190,7 @@ def negamax(state, evaluation, flag, depth, alpha, beta, ply):
             return 0
         best = max(best, score)
         if score > alpha:
-            alpha, at_least, table_move = score, score, move
+            alpha, table_move = score, move
             if not ply:
                 state.best = move
             if score >= beta:
@@ -196,9 +200,8 @@ def negamax(state, evaluation, flag, depth, alpha, beta, ply):
 
     if not count:
         return ply - MATE if in_check else 0
-    entry.key, entry.move, entry.depth = key, table_move, depth
-    entry.at_least = brought_nearer(at_least, ply)
-    entry.at_most = brought_nearer(MATE if best >= beta else best, ply)
+    entry.key, entry.move, entry.depth, entry.score = key, table_move, depth, best
+    entry.is_lower, entry.is_upper = best > first_alpha, best < beta
     return best
 
 
@@ -214,6 +217,7 @@ class Engine:
     author = "The chesscore project"
 
     def __init__(self, evaluate="network"):
+        """`evaluate` may also be "classical", or Weights of your own, or their file."""
         # Unlike `zeros`, `full` brings the table into memory now, before any clock runs.
         kind = np.dtype(STATE, align=True)
         self.state = np.full(kind.itemsize, 0, np.uint8).view(kind)[0]

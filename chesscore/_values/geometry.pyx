@@ -4,6 +4,7 @@ Those that are plain arithmetic leave their arguments untyped, so NumPy arrays w
 """
 
 from cpython.exc cimport PyErr_Clear
+from cpython.number cimport PyNumber_Index
 
 from chesscore._bitboard cimport TABLES, piece_attacks
 from chesscore._bits cimport Bitboard, bit, flip_ranks, pop_lowest, popcount as ones
@@ -156,12 +157,13 @@ def square_rotate_270(square):
 
 def lsb(bb):
     """The lowest square of a bitboard, or -1 if it is empty."""
+    bb = PyNumber_Index(bb)
     return (bb & -bb).bit_length() - 1
 
 
 def msb(bb):
     """The highest square of a bitboard, or -1 if it is empty."""
-    return bb.bit_length() - 1
+    return PyNumber_Index(bb).bit_length() - 1
 
 
 def popcount(bb, /):

@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 
 import chesscore
 from chesscore import Board, Move
+from chesscore._values.errors import type_name
 from chesscore.jit import _bridge
-from chesscore.jit._arguments import POSITION as _POSITION
-from chesscore.jit._arguments import TARGET as _TARGET
 from chesscore.jit._arguments import (
     AnEvaluation,
     AStopFlag,
@@ -31,7 +30,7 @@ from chesscore.jit._arguments import (
     Square,
     Target,
 )
-from chesscore.jit._binding import compiled, require
+from chesscore.jit._binding import compiled, only_in_python
 from chesscore.jit._bit_scans import teach_bit_scans
 from chesscore.jit._code import BYTE, INT, WORD, Code, extending
 from chesscore.native import Evaluation, StopFlag
@@ -69,39 +68,45 @@ extending.overload(positions, strict=False)(
 )
 extending.overload(move_lists, strict=False)(lambda count: move_lists)
 
-# To and from Python's objects. These work only outside compiled code.
+# To and from Python's objects
 
 
+def _checked(position: Position) -> Position:
+    if not isinstance(position, np.ndarray):
+        raise TypeError(f"expected a row of jit.positions, not {type_name(position)}")
+    if (position.dtype, position.shape) != (POSITION.base, POSITION.shape):
+        given = f"{position.dtype} with the shape {position.shape}"
+        raise ValueError(f"expected a row of jit.positions, not an array of {given}")
+    return position
+
+
+@only_in_python
 def read_board(board: Board, position: Target | None = None) -> Position:
     """The board's position, copied into `position` or into a new array."""
-    position = positions(1)[0] if position is None else position
-    require(_TARGET, position, f"the position must be {_TARGET.description}")
-    if len(position) != _bridge.POSITION_WORDS:
-        raise ValueError(f"the position must be {_TARGET.description}, but has another length")
+    position = positions(1)[0] if position is None else _checked(position)
     position[:] = np.frombuffer(_bridge.read_board(board), np.uint64)
     return position
 
 
-def _as_bytes(position: Position) -> bytes:
-    require(_POSITION, position, f"the position must be {_POSITION.description}")
-    return position.tobytes()
-
-
+@only_in_python
 def python_board(position: Position, chess960: bool = False) -> Board:
     """A board with no move stack."""
-    return _bridge.python_board(_as_bytes(position), chess960)
+    return _bridge.python_board(_checked(position).tobytes(), chess960)
 
 
+@only_in_python
 def read_move(position: Position, move: Move) -> int:
     """The move's code. Raises IllegalMoveError if it is not legal."""
-    return _bridge.read_move(_as_bytes(position), move)
+    return _bridge.read_move(_checked(position).tobytes(), move)
 
 
+@only_in_python
 def python_move(move: MoveCode, chess960: bool = False) -> Move:
     """`chess960` says how to write castling."""
     return _bridge.python_move(move, chess960)
 
 
+@only_in_python
 def game_keys(board: Board, room: int = 100) -> NDArray[np.uint64]:
     """The keys from before each of the board's last `room` moves, oldest first."""
     return np.frombuffer(_bridge.game_keys(board, room), np.uint64)

@@ -91,13 +91,13 @@ class _Object:
 
 
 POSITION = _Array("a position, such as a row of jit.positions", types.uint64, POSITION_WORDS, False)
-TARGET = _Array("a writable row of jit.positions", types.uint64, POSITION_WORDS, True)
+_TARGET = _Array("a writable row of jit.positions", types.uint64, POSITION_WORDS, True)
 _MOVE_LIST = _Array("a writable array of MAX_MOVES uint16 values", types.uint16, MAX_MOVES, True)
 _MOVE_CODE = "a move's code, from 0 to 65535", (0, 0xFFFF)
 LEGAL_MOVE = _Number(*_MOVE_CODE)
 
 Position: TypeAlias = Annotated[NDArray[np.uint64], POSITION]
-Target: TypeAlias = Annotated[NDArray[np.uint64], TARGET]
+Target: TypeAlias = Annotated[NDArray[np.uint64], _TARGET]
 MoveList: TypeAlias = Annotated[NDArray[np.uint16], _MOVE_LIST]
 MoveCode: TypeAlias = Annotated[int, _Number(*_MOVE_CODE)]
 LegalMove: TypeAlias = Annotated[int, LEGAL_MOVE]  # in the position that is the first argument

@@ -95,11 +95,11 @@ class _Binding:
         for name, kind in self.kinds.items():
             if kind is POSITION and isinstance(arguments[name], Board):
                 arguments[name] = np.frombuffer(_bridge.read_board(arguments[name]), np.uint64)
-            require(kind, arguments[name], self.complaint(name))
+            _require(kind, arguments[name], self.complaint(name))
         return self.checked(tuple(arguments.values()))
 
 
-def require(kind: Kind, value: Any, complaint: str) -> None:
+def _require(kind: Kind, value: Any, complaint: str) -> None:
     try:
         given = numba.typeof(value)
     except (ValueError, numba.NumbaError):
@@ -120,6 +120,16 @@ def teach_numba(function: Any, type_of_call: Callable[..., Any], lower: Callable
     template = type(function.__name__, (templates.AbstractTemplate,), members)
     templates.infer_global(function, types.Function(template))
     extending.lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
+def only_in_python(function: _Function) -> _Function:
+    """Numba by itself would say that there is no such function."""
+
+    def refuse(*_: Any, **__: Any) -> None:
+        raise numba.TypingError(f"jit.{function.__name__} works only outside compiled code")
+
+    teach_numba(function, refuse, refuse)
+    return function
 
 
 def compiled(

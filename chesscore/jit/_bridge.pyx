@@ -8,6 +8,7 @@ from chesscore._bits cimport BACK_RANKS, NO_SQUARE, move_code
 from chesscore._position cimport is_consistent
 from chesscore.native cimport KING, PAWN, Position
 
+from chesscore._board.intake import snapshot
 from chesscore._machine.ranges import check_range
 
 MAX_MOVES = native.MAX_MOVES
@@ -115,6 +116,8 @@ def python_move(move, bint chess960):
     return native.python_move(move, chess960)
 
 
-def game_keys(board, Py_ssize_t room):
-    keys = bytearray(max(0, room) * sizeof(uint64_t))
-    return keys[:native.game_keys(board, <uint64_t*><char*>keys, room) * sizeof(uint64_t)]
+def game_keys(board, room):
+    game = snapshot(board)
+    keys = bytearray(min(check_range("room", room, 0), len(game.move_stack)) * sizeof(uint64_t))
+    native.game_keys(game, <uint64_t*><char*>keys, len(keys) // sizeof(uint64_t))
+    return keys

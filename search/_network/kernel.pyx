@@ -10,7 +10,6 @@ from libc.string cimport memcpy
 
 from chesscore._bitboard cimport Position, occupancy, piece_on
 from chesscore._bits cimport (
-    KING,
     PAWN,
     Bitboard,
     MoveCode,
@@ -30,6 +29,7 @@ from chesscore.search._network.layers cimport (
     Net,
     Refresh,
     View,
+    changes,
     row_for,
     stage_of,
     view_of,
@@ -71,15 +71,6 @@ cdef inline const shorts* next_row(
     return row_of(
         net, view, contains(position.colors[color], square), piece_on(position, square), square
     )
-
-
-cdef inline Bitboard changes(const Position* earlier, const Position* position) noexcept nogil:
-    """Comparing the boards leaves no special case for castling, promotion or en passant."""
-    cdef Bitboard changed = earlier.colors[0] ^ position.colors[0]
-    cdef int piece
-    for piece in range(PAWN, KING + 1):
-        changed |= earlier.pieces[piece] ^ position.pieces[piece]
-    return changed
 
 
 cdef inline void follow(

@@ -8,7 +8,7 @@
 from libc.stdint cimport int16_t, int32_t, uint8_t
 
 from chesscore._bitboard cimport Position, occupancy, pieces_of
-from chesscore._bits cimport KING, MoveCode, lowest, popcount
+from chesscore._bits cimport KING, PAWN, Bitboard, MoveCode, lowest, popcount
 
 cdef enum:
     INPUTS = 2 * 6 * 64  # in each bucket
@@ -86,6 +86,15 @@ cdef inline View view_of(const Shape* shape, const Position* position, int color
 
 cdef inline int row_for(View view, bint own, int piece, int square) noexcept nogil:
     return INPUTS * view.bucket + 64 * (piece - 1 + (0 if own else 6)) + (square ^ view.flip)
+
+
+cdef inline Bitboard changes(const Position* earlier, const Position* position) noexcept nogil:
+    """Comparing the boards leaves no special case for castling, promotion or en passant."""
+    cdef Bitboard changed = earlier.colors[0] ^ position.colors[0]
+    cdef int piece
+    for piece in range(PAWN, KING + 1):
+        changed |= earlier.pieces[piece] ^ position.pieces[piece]
+    return changed
 
 
 cdef inline int stage_of(const Position* position) noexcept nogil:

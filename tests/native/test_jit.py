@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -143,7 +144,7 @@ def test_the_null_move_and_the_games_keys():
     for uci in "e2e4 a7a6 e4e5 d7d5".split():
         keys.append(board.key)
         board.push_uci(uci)
-    assert [jit.game_keys(board, room).tolist() for room in (9, 2, 0)] == [keys, keys[2:], []]
+    assert [jit.game_keys(board, room).tolist() for room in (10**20, 2, 0)] == [keys, keys[2:], []]
     position = jit.read_board(board)
     jit.make_null_move(position, position)
     board.push(chess.Move.null())
@@ -152,25 +153,37 @@ def test_the_null_move_and_the_games_keys():
 
 
 @numba.njit(nogil=True)
-def evaluate_all(positions, evaluation, times):
-    return [jit.evaluate(position, evaluation) for _ in range(times) for position in positions]
+def evaluate_all(positions, evaluation):
+    return [jit.evaluate(position, evaluation) for position in positions]
 
 
-@pytest.mark.parametrize("weights", [None, "classical", search.Weights(isolated_pawns=-9)], ids=str)
-def test_evaluations_agree_even_when_threads_share_one(weights):
-    boards = [board.copy(stack=False) for board in played_boards(5, 4)]
+def with_children(boards):
+    """In the order of a search, since an Evaluation builds on the positions that it has seen."""
+    for board in boards:
+        yield board.copy(stack=False)
+        for move in [*board.legal_moves, *[chess.Move.null()] * (not board.is_check())]:
+            child = board.copy(stack=False)
+            child.push(move)
+            yield child
+
+
+@pytest.mark.parametrize("weights", [None, "classical", search.Weights(isolated_pawns=-9)])
+def test_evaluations_agree_even_when_many_threads_share_one(weights):
+    boards = list(with_children(played_boards(5, 3)))
     positions = np.array([jit.read_board(board) for board in boards])
-    evaluation, answers = jit.Evaluation(weights), []
-    threads = [
-        threading.Thread(target=lambda: answers.append(evaluate_all(positions, evaluation, 50)))
-        for _ in range(3)
-    ]
-    assert evaluate_all(positions, evaluation, 1) == [search.evaluate(b, weights) for b in boards]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert answers == [evaluate_all(positions, evaluation, 50)] * 3
+    evaluation, values = jit.Evaluation(weights), [search.evaluate(b, weights) for b in boards]
+    assert evaluate_all(positions, evaluation) == values
+    order = np.random.default_rng(1).permutation(len(values))
+    assert evaluate_all(positions[order], evaluation) == [values[index] for index in order]
+
+    all_alive = threading.Barrier(260)  # more than get memories of their own
+
+    def agrees(first):
+        all_alive.wait()
+        return evaluate_all(positions[first : first + 500], evaluation) == values[first:][:500]
+
+    with ThreadPoolExecutor(all_alive.parties) as pool:
+        assert all(pool.map(agrees, range(all_alive.parties)))
 
 
 def test_the_stop_flag_follows_the_turn():
@@ -221,8 +234,8 @@ START, LIST = jit.read_board(chess.Board()), jit.move_lists(1)[0]
         (lambda: jit.stopped(jit.Evaluation()), TypeError, "a StopFlag"),
         (lambda: jit.StopFlag(None), TypeError, "Turn"),
         (lambda: jit.read_board(variant.AtomicBoard()), ValueError, "rules|standard"),
-        (lambda: jit.read_board(chess.Board(), jit.positions(2)), TypeError, "row"),
-        (lambda: jit.read_board(chess.Board(), np.zeros(99, "u8")), ValueError, "length"),
+        (lambda: jit.read_board(chess.Board(), []), TypeError, "row"),
+        (lambda: jit.read_board(chess.Board(), np.zeros(99, "u8")), ValueError, "99"),
         (lambda: jit.read_move(START, chess.Move(12, 36)), chess.IllegalMoveError, "e2e5"),
         (lambda: jit.read_move(START, chess.Move.null()), chess.IllegalMoveError, "0000"),
         (lambda: jit.python_move(0xFFFF), ValueError, "not the code"),
@@ -240,7 +253,14 @@ def test_calls_from_python_are_checked(call, error, message):
         call()
 
 
-def test_a_wrong_type_is_named_when_compiling():
+def test_bits_of_an_array_can_be_scanned_in_python_too():
+    squares = np.uint64(chess.BB_B1 | chess.BB_H8)
+    assert (jit.lsb(squares), jit.msb(squares), jit.popcount(squares)) == (1, 63, 2)
+
+
+def test_mistakes_are_named_when_compiling():
+    with pytest.raises(numba.TypingError, match="python_move works only outside"):
+        numba.njit(lambda move: jit.python_move(move))(1)
     with pytest.raises(numba.TypingError, match=r"the square of jit\.attacks must be a square"):
         numba.njit(lambda position: jit.attacks(position, 0.5))(START)
 

@@ -137,6 +137,9 @@ def test_the_command_takes_a_function_by_name(tmp_path, chesscore_command, monke
     result = chesscore_command("selfplay", data, "--games", 25, "--nodes", 1, "--evaluate", which)
     assert result.status == 0, result.err
     assert abs(training.read_data(data)["score"]).max() == 33
+    for name, cause in {"absent": "no attribute 'absent'", "numba": "not a function"}.items():
+        result = chesscore_command("selfplay", data, "--evaluate", f"{tmp_path / 'mine.py'}:{name}")
+        assert result.status == 2 and cause in result.err
 
 
 def test_the_example_plays_a_match_from_its_first_start(tmp_path, monkeypatch):
