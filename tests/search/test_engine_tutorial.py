@@ -51,9 +51,7 @@ def test_each_step_mates_wins_material_and_keeps_to_its_limits(step):
 
 
 def test_the_steps_that_only_save_work_change_no_score():
-    python, native, minimax, pruned, ordered = (
-        answer(n, KIWIPETE, depth=2) for n in (2, 3, 5, 6, 7)
-    )
+    python, native, minimax, pruned, ordered = (answer(n, KIWIPETE, depth=2) for n in range(2, 7))
     assert (python.score, python.searched) == (native.score, native.searched)
     assert minimax.score == pruned.score == ordered.score
     assert minimax.searched > pruned.searched > ordered.searched
@@ -68,14 +66,14 @@ def test_each_later_step_needs_fewer_nodes_for_a_depth(step):
 
 def test_quiescence_sees_the_recapture():
     poisoned = "4k3/8/2p5/3p4/8/8/P7/3QK3 w"
-    assert [answer(step, poisoned, depth=1).move.uci() == "d1d5" for step in (7, 8)] == [1, 0]
+    assert [answer(step, poisoned, depth=1).move.uci() == "d1d5" for step in (6, 7)] == [1, 0]
 
 
 def test_the_step_on_draws_takes_a_repetition_when_losing():
     board = Board("1q2k3/8/8/8/8/8/8/4K2N w")
     for move in "Ng3 Qa7 Nh1 Qb8".split():
         board.push_san(move)
-    assert [answer(step, board, depth=1).score == search.Cp(0) for step in (4, 5)] == [0, 1]
+    assert [answer(step, board, depth=1).score == search.Cp(0) for step in (7, 8)] == [0, 1]
 
 
 def test_the_example_gives_a_mate_its_true_length():
