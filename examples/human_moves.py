@@ -40,7 +40,7 @@ def batches(games, split):
     # A missing rating or clock fails its test, so no NaN reaches the network.
     keep = "rating>0 and clock>=30"
     loader = batch.Loader(games, 128, fields=["rating"], keep=keep, split=split)
-    return DataLoader(loader, batch_size=None, num_workers=1)
+    return DataLoader(loader, num_workers=1)
 
 
 def train(games, weights, epochs):
@@ -77,11 +77,10 @@ def play(weights):
             self.rating = torch.tensor([float(rating)])
 
         @torch.no_grad()
-        def choose(self, board: chess.Board) -> chess.Move:
-            boards = batch.Boards.from_boards([board])
-            planes, masks = map(
-                torch.from_numpy, (boards.planes(relative=True), boards.legal_mask())
-            )
+        def choose(self, board: chess.Board, turn: search.Turn) -> chess.Move:
+            planes = torch.from_numpy(batch.Boards.from_boards([board]).planes(relative=True))
+            masks = torch.zeros(1, batch.ACTIONS, dtype=torch.bool)
+            masks[0, [batch.move_to_index(move, board) for move in turn.root_moves]] = True
             return batch.index_to_move(int(network(planes, masks, self.rating).argmax()), board)
 
     search.serve_uci(Human)

@@ -2,13 +2,14 @@
 
 import math
 import numbers
+import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from chesscore.batch._fields import FIELDS, Array, values_of
-from chesscore.pgn._door import Check, Steps, Test, compared, parse_filters
+from chesscore.pgn._door import Check, Filter, Selection, Steps, Test, compared, parse_filters
 
 Keep: TypeAlias = str | Sequence[str] | None
 Split: TypeAlias = tuple[float, float] | None
@@ -48,6 +49,16 @@ def _steps(keep: Keep) -> Steps:
     return parse_filters(texts, _compared, _ADVICE)
 
 
+def selection_for(where: Filter) -> Selection:
+    """If it refuses a test that was meant for `keep`, it says so."""
+    try:
+        return Selection(where)
+    except ValueError as error:
+        if field := re.search(rf"\b({'|'.join(FIELDS)})\s*[<>=!]", str(where)):
+            raise ValueError(f"{error}. To test each position's {field[1]}, use keep=") from None
+        raise
+
+
 def _digests(split: Split) -> range:
     match split:
         case None:
@@ -69,6 +80,10 @@ class Keeper:
         self.labels = {FIELDS[name].label for name in self.fields}
         if self._digests != range(_DIGESTS):
             self.labels.add("digests")
+
+    def __str__(self) -> str:
+        """The arguments that leave anything out."""
+        return " and ".join(["keep="] * bool(self._steps) + ["split="] * ("digests" in self.labels))
 
     def _passing(self, records: Array) -> Array:
         values = {name: values_of(name, records, self._relative) for name in self.fields}

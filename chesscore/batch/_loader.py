@@ -26,6 +26,7 @@ from chesscore.batch._torch import register_dataset, worker_of
 from chesscore.pgn._door import Filter, Format, GameSource
 
 _LABELLED_AT_ONCE = 4096
+_NO_RESULTS = "their games need a result such as 1-0, after the moves or in a Result tag or column"
 
 
 class Loader:
@@ -35,7 +36,7 @@ class Loader:
     `epoch` decide, and adds one to `epoch`. Positions are shuffled through a buffer of
     `buffer_size`. Loaders with the same files and `shards` split the games between them, by
     `shard`, which counts from 0. It is also a dataset for PyTorch's
-    ``DataLoader(loader, batch_size=None)``, whose workers share out the games by themselves.
+    ``DataLoader(loader)``, whose workers share out the games by themselves.
 
     Each :class:`Batch` gains an array for each of the `fields`: ``rating``, ``opponent_rating``,
     ``clock``, ``opponent_clock``, ``eval``, ``mate``, ``ply`` or ``game``. They describe the
@@ -93,13 +94,15 @@ class Loader:
         register_dataset(Loader)
         return type(self)
 
-    def _kept(self, files: Iterable[tuple[File, Share]]) -> Iterator[Rows]:
+    def _kept(self, files: Iterable[tuple[File, Share]], is_shared: bool) -> Iterator[Rows]:
         unseen, offered, passed = self._keeper.fields.union(self._fields), 0, 0
         for file, share in files:
-            unlabelled = 0
+            unlabelled, has_results = 0, False
             for rows, is_mine in file.read(self._kind, share):
                 records = self._kind.named(rows)
-                kept = is_mine & (records["results"] != UNFINISHED) & (records["actions"] >= 0)
+                finished = records["results"] != UNFINISHED
+                has_results = has_results or bool(finished.any())
+                kept = is_mine & finished & (records["actions"] >= 0)
                 labelled = int(np.count_nonzero(kept))
                 unlabelled += int(np.count_nonzero(is_mine)) - labelled
                 unseen = {
@@ -110,12 +113,13 @@ class Loader:
                 offered, passed = offered + labelled, passed + count
                 yield rows if count == len(rows) else rows.compress(kept, axis=0)
             if unlabelled:
-                message = "left out %s positions of %s: those of unfinished games, and null moves"
-                NOTES.warning(message, f"{unlabelled:,}", file.name)
+                why = "those of unfinished games, and null moves" if has_results else _NO_RESULTS
+                NOTES.warning("left out %s positions of %s: %s", f"{unlabelled:,}", file.name, why)
+        part = " in one worker's or shard's share" if is_shared else ""
         if offered and unseen:
-            NOTES.warning("no position has a value for %s", " or ".join(sorted(unseen)))
+            NOTES.warning("no position%s has a value for %s", part, " or ".join(sorted(unseen)))
         if offered and not passed:
-            NOTES.warning("keep= and split= left out all %s positions", f"{offered:,}")
+            NOTES.warning("%s left out all %s positions%s", self._keeper, f"{offered:,}", part)
 
     def _batches(self, parts: Iterable[Rows]) -> Iterator[Any]:
         size, encoder, relative = self._batch_size, self._encoder, self._relative
@@ -138,6 +142,7 @@ class Loader:
         # A loader that was made in the worker has been given its share by whoever made it.
         if self._process != os.getpid() and (worker := worker_of(self)):
             if worker.is_direct:
+                register_dataset(Loader)  # a worker that was spawned has not done so
                 # A new worker's copy of `epoch` is always the same, but its seed is not.
                 shares, seeds = [*shares, Share(worker.number, worker.total)], [*seeds, worker.seed]
             elif worker.total > 1 and self._share.total == 1 and not worker.number:
@@ -151,7 +156,8 @@ class Loader:
         shares, rng = self._part_and_order()
         self.epoch += 1
         files = shared_out(self._files, shares)
-        kept = self._kept(map(files.__getitem__, rng.permutation(len(files))))
+        is_shared = any(share.total > 1 for share in shares)
+        kept = self._kept(map(files.__getitem__, rng.permutation(len(files))), is_shared)
         # A batch sweeps the processor's caches, so the small arrays are made for several at once.
         size = self._batch_size * max(1, _LABELLED_AT_ONCE // self._batch_size)
         seed = int(rng.integers(2**63))

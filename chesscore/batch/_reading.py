@@ -1,6 +1,7 @@
 """A Loader's files and tables, read as records."""
 
 import itertools
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from chesscore._io.table_spool import Spool
 from chesscore.batch._fields import Array
 from chesscore.batch._files import arrays_in, read_chunks
 from chesscore.batch._from_pgn import FROM_COMMENTS, Chunk
+from chesscore.batch._keeping import selection_for
 from chesscore.batch._records import RecordType, Rows
 from chesscore.pgn._door import (
     Block,
@@ -32,6 +34,7 @@ from chesscore.pgn._door import (
 )
 
 _TAGS = {"ratings": ["WhiteElo", "BlackElo"]} | {name: ["TimeControl"] for name in FROM_COMMENTS}
+_ERRORS_SHOWN = 10  # for each file; they come again in every epoch
 
 
 class Share(NamedTuple):
@@ -104,14 +107,19 @@ class GameFile:
             chosen = [index for index in chosen if index % share.total == mine]
             return Mainlines(block, chosen, not FROM_COMMENTS.isdisjoint(kind.labels))
 
-        unreadable = 0
+        unreadable = errors = 0
         for games in work_through(walk, self._blocks(), Selection(self._where), self._threads):
             for error in reasons(games):
-                NOTES.warning("left out %s", error)
+                errors += 1
+                level = logging.WARNING if errors <= _ERRORS_SHOWN else logging.INFO
+                NOTES.log(level, "left out %s", error)
             for rows in kind.from_games(games):
                 yield rows, np.ones(len(rows), np.bool_)
             ratings, comments = games.bad_values()
             unreadable += ratings * ("ratings" in kind.labels) + comments
+        if errors > _ERRORS_SHOWN:
+            message = "left out %s games of %s in all for their errors; level INFO logs every one"
+            NOTES.warning(message, f"{errors:,}", self.name)
         if unreadable:
             message = "ratings, clocks or evaluations of %s that cannot be read, and so are NaN: %s"
             NOTES.warning(message, self.name, f"{unreadable:,}")
@@ -139,13 +147,14 @@ def open_files(
     sources: GameSource, format: Format, where: Filter, labels: Sequence[str], threads: int
 ) -> list[File]:
     """Whatever can be refused without reading is refused here."""
-    files, selection = list[File](), Selection(where)
+    files, selection = list[File](), selection_for(where)
     tags = [tag for label in labels for tag in _TAGS.get(label, [])]
     for source in listed_sources(sources, format):
         if arrays := _arrays_at(source, format):
             if where:
                 raise ValueError(
-                    f"where is for PGN and tables, and cannot choose among {arrays[0]}"
+                    f"where is for PGN and tables, and cannot choose among {arrays[0]}; "
+                    "keep= can, as in 'rating>=1500'"
                 )
             files += map(ArrayFile, arrays)
             continue

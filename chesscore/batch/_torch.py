@@ -3,6 +3,8 @@
 import sys
 from typing import Any, NamedTuple
 
+from chesscore.batch._fields import Batch
+
 
 class Worker(NamedTuple):
     number: int
@@ -12,9 +14,20 @@ class Worker(NamedTuple):
     is_direct: bool
 
 
+def _collated(batches: list[Batch], **options: object) -> Any:
+    """By default a DataLoader stacks one item at a time, which would give each array a new axis."""
+    if len(batches) > 1:
+        raise ValueError(
+            "a Loader makes whole batches, so give batch_size to the Loader, not to the DataLoader"
+        )
+    return sys.modules["torch.utils.data"].default_convert(batches[0])
+
+
 def register_dataset(kind: type) -> None:
     if dataset := getattr(sys.modules.get("torch.utils.data"), "IterableDataset", None):
         dataset.register(kind)
+        # In spite of the underscore, this is how PyTorch's manual says to extend default_collate.
+        sys.modules["torch.utils.data._utils.collate"].default_collate_fn_map[Batch] = _collated
 
 
 def _is_chained(loader: object, dataset: Any) -> bool:

@@ -80,7 +80,13 @@ def _as_floats(name: str, given: Any, shapes: list[tuple[int, ...]]) -> NDArray[
 
 def _asks_for_boards(evaluate: Evaluate) -> bool:
     try:
-        return "board_indices" in inspect.signature(evaluate).parameters
+        parameters = inspect.signature(evaluate).parameters
+        # A PyTorch module takes any arguments, and hands them on to its `forward`.
+        if any(one.kind == one.VAR_KEYWORD for one in parameters.values()):
+            forward = getattr(evaluate, "forward", None)
+            if callable(forward) and "board_indices" not in parameters:
+                parameters = inspect.signature(forward).parameters
+        return "board_indices" in parameters
     except ValueError:  # some compiled functions have no signature
         return False
 

@@ -281,8 +281,33 @@ def test_a_loader_says_why_it_gives_nothing(tmp_path, caplog):
     assert not list(batch.Loader(path, keep="clock>=30 and ply>=0"))
     assert caplog.messages == [
         "no position has a value for clock",
-        "keep= and split= left out all 2 positions",
+        "keep= left out all 2 positions",
     ]
+
+
+def test_a_note_about_one_shard_does_not_speak_for_the_others(tmp_path, caplog):
+    (path := tmp_path / "two.pgn").write_text('[WhiteElo "900"]\n\n1. e4 1-0\n\n1. d4 d5 1-0')
+    shards = [batch.Loader(path, keep="rating>0", shard=n, shards=2) for n in range(2)]
+    assert [len(list(shard)) for shard in shards] == [1, 0]
+    assert caplog.messages == [
+        "no position in one worker's or shard's share has a value for rating",
+        "keep= left out all 2 positions in one worker's or shard's share",
+    ]
+
+
+def test_games_without_results_are_told_what_they_lack(tmp_path, caplog):
+    (path := tmp_path / "bare.pgn").write_text("1. e4 e5")
+    assert not list(batch.Loader(path))
+    assert "left out 2 positions of" in caplog.text and "Result tag or column" in caplog.text
+
+
+def test_many_errors_do_not_flood_the_log(tmp_path, caplog):
+    (path := tmp_path / "bad.pgn").write_text("1. e5 1-0\n\n" * 25)
+    with caplog.at_level("INFO", "chesscore"):
+        assert not list(batch.Loader(path))
+    levels = [record.levelname for record in caplog.records]
+    assert levels == ["WARNING"] * 10 + ["INFO"] * 15 + ["WARNING"]
+    assert "left out 25 games" in caplog.messages[-1]
 
 
 @pytest.mark.parametrize(
@@ -292,6 +317,8 @@ def test_a_loader_says_why_it_gives_nothing(tmp_path, caplog):
         ({"fields": ["elo"]}, ValueError, "no field 'elo'; choose from rating, "),
         ({"fields": ["ply", "ply"]}, ValueError, "twice"),
         ({"keep": "WhiteElo>5"}, ValueError, "no field WhiteElo.*where= tests"),
+        ({"where": "ECO=C46 and clock >= 30"}, ValueError, "position's clock, use keep="),
+        ({"where": "ECO"}, ValueError, "is not a test"),
         ({"keep": "clock=>5"}, ValueError, "write >="),
         ({"keep": "clock>=soon"}, ValueError, "'soon' is not a number"),
         ({"keep": "clock~5"}, ValueError, "clock is a number"),

@@ -8,7 +8,8 @@ import sys
 import pytest
 from support import ROOT, data_file, needs, run_python
 
-from chesscore import Board, batch, engine
+from chesscore import Board, Move, batch, engine
+from chesscore.search import mcts
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:This DataLoader will create")]
 METHODS = [one for one in ("fork", "spawn") if one in multiprocessing.get_all_start_methods()]
@@ -61,6 +62,36 @@ def test_each_epoch_has_each_position_once_in_a_new_order(data, path, method, pe
     first, second = order_of(batches), order_of(batches)
     assert sorted(first) == sorted(second) == sorted(POSITIONS[:15] + POSITIONS[:20])
     assert first != second
+
+
+@pytest.mark.parametrize("method", [None, *METHODS])
+def test_a_dataloaders_default_batch_size_adds_no_axis(data, path, method):
+    options = {"num_workers": 1, "multiprocessing_context": method} if method else {}
+    batches = list(data.DataLoader(batch.Loader(path, **OPTIONS), **options))
+    assert batches[0].planes.size() == (4, 19, 8, 8) and sorted(order_of(batches)) == POSITIONS
+
+
+def test_a_batch_of_batches_is_refused(data, path):
+    with pytest.raises(ValueError, match="give batch_size to the Loader"):
+        next(iter(data.DataLoader(batch.Loader(path, 4), batch_size=2)))
+
+
+def test_a_module_is_told_each_positions_board_if_it_asks(data):
+    import torch
+
+    class Plain(torch.nn.Module):
+        def forward(self, planes, masks):
+            return torch.zeros(masks.shape), torch.zeros(len(masks))
+
+    class Asking(Plain):
+        def forward(self, planes, masks, board_indices=None):
+            seen.update(board_indices.tolist())
+            return super().forward(planes, masks)
+
+    seen = set()
+    for network in Plain(), Asking():
+        mcts.search(batch.Boards.start(3), network, 2)
+    assert seen == {0, 1, 2}
 
 
 @pytest.mark.parametrize("workers", [0, 3])
@@ -135,4 +166,6 @@ def test_the_example_learns_and_plays(data, tmp_path, monkeypatch):
             while board.ply() < 60 and not board.is_game_over():
                 board.push(player.play(board, engine.Limit(time=5)).move)
             games.append(board.move_stack)
+        odd = [Move.from_uci("b1a3")]
+        assert player.play(Board(), engine.Limit(time=5), root_moves=odd).move in odd
     assert games[0] != games[1]
