@@ -99,10 +99,15 @@ def _later():
     yield from (tables.Counts(2, 1, 40, errors=["why"]), mcts.Result(*np.eye(3)))
 
 
+def _newest():
+    board, order, opening = chess.Board(), search.MoveOrder(), pgn.Opening("A00", "Any")
+    order.cutoff(board, chess.Move(8, 16), 3)
+    yield from (perft.DeviceError("why"), order, opening, pgn.Openings([(board, opening)]))
+
+
 def specimens():
     """New ones go at the end, since a stored list is compared with the start of this one."""
-    older = [*_core(), *_games(), *_engines(), *_perft(), *_search(), *_later()]
-    return [*older, perft.DeviceError("why")]
+    return [*_core(), *_games(), *_engines(), *_perft(), *_search(), *_later(), *_newest()]
 
 
 def contents(value):
@@ -119,6 +124,8 @@ def contents(value):
         return str(value)
     if isinstance(value, syzygy.Tablebase):
         return value.__reduce__()
+    if isinstance(value, search.MoveOrder):
+        return value.moves(chess.Board())
     if isinstance(value, search.Player):
         return value.name, [value.choose(chess.Board()) for _ in range(5)]
     if isinstance(value, search.Network | search.Weights):
