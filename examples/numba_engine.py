@@ -34,8 +34,8 @@ STATE = [
     ("best", "u2"),
     ("out_of_time", "?"),
 ]
-LOGS = np.log(np.arange(64).clip(1))
-REDUCTIONS = (0.75 + np.outer(LOGS, LOGS) / 2.25).astype(np.int8)  # by depth and place in the list
+LOGS = np.log2(np.arange(64).clip(1))
+REDUCTIONS = (np.add.outer(LOGS, LOGS) / 2).astype(np.int8)  # by depth and place in the list
 compiled = njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
 
 

@@ -66,7 +66,7 @@ def has_pieces(board):
 
 @functools.cache
 def reduction(depth, index):
-    return min(depth - 2, int(0.75 + math.log(depth) * math.log(index) / 2.25))
+    return min(depth - 2, int(math.log2(depth * index) / 2))
 
 
 class OutOfTime(Exception):
