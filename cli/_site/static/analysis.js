@@ -40,6 +40,7 @@ export function drawAnalysis() {
     ? (thought.lines ?? []).map(({ score, line }) => (line ? row(line, element("b", {}, score)) : row("No move is left.")))
     : [row(thought.opening ? `${thought.line}, from the book` : thought.line ?? "")]));
   byId("score-bar").classList.toggle("flipped", state.game.flipped);
+  byId("score-bar").classList.toggle("unknown", !thought.score);
   byId("score-bar").firstChild.style.height = `${100 * (thought.whiteShare ?? 0.5)}%`;
 }
 

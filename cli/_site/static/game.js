@@ -72,7 +72,8 @@ export const amend = (plan) => inTurn(async () => {
     const id = before.id ?? (shelves && isNewText ? shelf.newId() : null);
     const game = isDifferent || isUnkept() ? await keep({ ...before, ...settings, id }, view) : before;
     if (!game) continue;
-    if (isDifferent && label) record({ label: label(view), game: before, id, end, replies: [] });
+    // A move that the game already has only steps on, but it is still the user's last action.
+    if (label && (isDifferent || view.at !== before.at)) record({ label: label(view), game: before, id, end, replies: [] });
     else if (reply) noteReply(id, reply, end, view.end);
     now.isFollowing &&= !isDifferent;
     show(game, view, glides);
@@ -144,6 +145,7 @@ async function rewind({ game: before, replies }) {
 export const undo = () => inTurn(async () => {
   const action = lastAction();
   if (!action) return;
+  const [answer, { players }] = [now.view, state.game];
   if (action.removed) await shelf.put(shelf.gameOf(action.removed), action.removed.summary, action.removed.changed);
   else if ("setup" in action) state.setup = action.setup;
   else if (!action.id) {
@@ -153,5 +155,10 @@ export const undo = () => inTurn(async () => {
   forgetLast();
   announce();
   if (action.isOvertaken) throw new Error(`Another tab has changed this game, so ${action.label} stays.`);
-  tell(`Took back ${action.label}.`);
+  const { digest } = now.view;
+  const redo = () => amend(() => {
+    if (now.view.digest !== digest) throw new Error("The game has changed since.");
+    return { answer, settings: { players }, shelves: true, label: () => action.label };
+  });
+  tell(`Took back ${action.label}.`, action.id && { label: "Redo", action: redo });
 });
