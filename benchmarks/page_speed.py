@@ -7,7 +7,7 @@ import sys
 import time
 
 import harness
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import FilePayload, Page, sync_playwright
 
 from chesscore import Board, Move, pgn
 from chesscore.engine import Cp, PovScore
@@ -79,7 +79,7 @@ def main() -> None:
                 page.goto(server.stdout.readline().split()[3])
                 page.wait_for_selector("[data-piece].piece")
                 ready = time.perf_counter() - started
-                upload = {"name": "a.pgn", "mimeType": "text/plain", "buffer": str(game).encode()}
+                upload = FilePayload(name="a.pgn", mimeType="text/plain", buffer=str(game).encode())
                 page.set_input_files("#pgn-file", upload)
                 page.wait_for_selector("#history .variation")
                 times = {"At the end of the game": time_moves(page, moves[PLIES:])}

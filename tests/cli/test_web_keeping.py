@@ -139,9 +139,9 @@ def test_random_actions_in_two_tabs_lose_nothing(page, seed):
         return {entry["id"]: contents(entry["pgn"]) for entry in one.evaluate(ENTRIES)}
 
     kept = stored(page)
-    kinds = {"move": 10, "look": 6, "comment": 4, "#undo": 4, "#promote": 3, "#delete": 2}
-    kinds |= {"#resign": 1, "#branch": 1, "open": 3, "paste": 1, "reload": 1}
-    for turn, kind in enumerate(rng.choices(list(kinds), list(kinds.values()), k=90)):
+    kinds = {"move": 10, "look": 6, "comment": 4, "#undo": 6, "#promote": 3, "#delete": 2}
+    kinds |= {"#resign": 1, "#branch": 1, "open": 4, "paste": 1, "reload": 1}
+    for turn, kind in enumerate(rng.choices(list(kinds), list(kinds.values()), k=80)):
         one, doomed, expected = rng.choice(tabs), set(), None
         settle(one)
         game = one.evaluate(GAME)
@@ -157,7 +157,8 @@ def test_random_actions_in_two_tabs_lose_nothing(page, seed):
         elif kind == "open":
             expect(shelf(one)).to_have_count(len(kept))
             if kept:
-                shelf(one).nth(rng.randrange(len(kept))).click()
+                # Mostly the latest, so that the tabs often work on the same game.
+                shelf(one).nth(rng.choice([0, 0, 0, rng.randrange(len(kept))])).click()
                 expect(one.locator("#history")).to_be_visible()
             tab(one, "Moves")
         elif kind == "paste":
@@ -189,7 +190,7 @@ def test_random_actions_in_two_tabs_lose_nothing(page, seed):
         for each in tabs:  # a tab that shows the same game follows it
             if each is not one and after["id"] in now and each.evaluate(GAME)["id"] == after["id"]:
                 expect(each.locator("#pgn")).to_have_value(after["pgn"])
-    assert len(flat(kept)) > 20
+    assert sum(len(new) for one in tabs for new in added[one]) > 20  # it has done something
 
 
 def flat(games):
