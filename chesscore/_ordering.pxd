@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t
 
 from chesscore._bitboard cimport Position, list_captures, list_moves, pieces_of
 from chesscore._bits cimport (
+    NO_MOVE,
     NULL_MOVE,
     PAWN,
     QUEEN,
@@ -23,7 +24,7 @@ cdef enum:
 
 cdef inline bint is_legal(const Position* position, MoveCode move) noexcept nogil:
     """For a move remembered from what may have been another position."""
-    return move != NULL_MOVE and move == legal_move(
+    return NULL_MOVE < move < NO_MOVE and move == legal_move(
         position, origin_of(move), target_of(move), promotion_of(move), True
     )
 

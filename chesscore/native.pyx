@@ -82,7 +82,7 @@ cdef int count_legal_moves(const Position* position) noexcept nogil:
 
 
 cdef bint is_legal(const Position* position, MoveCode move) noexcept nogil:
-    return move != _bits.NO_MOVE and _ordering.is_legal(&position.opaque, move)
+    return _ordering.is_legal(&position.opaque, move)
 
 
 cdef void make_move(const Position* before, Position* after, MoveCode move) noexcept nogil:
