@@ -27,7 +27,13 @@ def _function_named(text: str) -> Any:
 
 @click.command("selfplay")
 @click.argument("file", callback=_options.holding("self-play data"))
-@click.option("--games", default=1000, show_default=True, metavar="N", help="Games in all.")
+@click.option(
+    "--games",
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help="Games in all, rounded up to a multiple of 25.",
+)
 @click.option("--nodes", default=2000, show_default=True, metavar="N", help="Nodes for each move.")
 @click.option(
     "--evaluate",
