@@ -33,6 +33,7 @@ from chesscore.jit._arguments import (
 from chesscore.jit._binding import compiled, only_in_python
 from chesscore.jit._bit_scans import teach_bit_scans
 from chesscore.jit._code import BYTE, INT, WORD, Code, extending
+from chesscore.jit._recursion import mend_recursive_calls
 from chesscore.native import Evaluation, StopFlag
 
 MAX_MOVES, NULL_MOVE = _bridge.MAX_MOVES, _bridge.NULL_MOVE
@@ -41,6 +42,7 @@ PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = chesscore.PIECE_TYPES
 POSITION = np.dtype((np.uint64, _bridge.POSITION_WORDS))
 """A position's NumPy type, for a field of a record."""
 
+mend_recursive_calls()
 teach_bit_scans()
 popcount, lsb, msb = chesscore.popcount, chesscore.lsb, chesscore.msb
 scan_forward, scan_reversed = chesscore.scan_forward, chesscore.scan_reversed

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_origin, get_type_hints
 
 import numpy as np
 
@@ -122,6 +122,22 @@ def teach_numba(function: Any, type_of_call: Callable[..., Any], lower: Callable
     extending.lower_builtin(function, types.VarArg(types.Any))(lower)
 
 
+def _with_plain_signature(function: Any) -> Any:
+    """`help` would otherwise spell out each argument's Kind, and NumPy's type parameters."""
+    hints = {
+        name: np.ndarray if get_origin(hint) is np.ndarray else hint
+        for name, hint in get_type_hints(function).items()
+    }
+    signature = inspect.signature(function)
+    function.__signature__ = signature.replace(
+        parameters=[
+            one.replace(annotation=hints[one.name]) for one in signature.parameters.values()
+        ],
+        return_annotation=signature.return_annotation and hints["return"],
+    )
+    return function
+
+
 def only_in_python(function: _Function) -> _Function:
     """Numba by itself would say that there is no such function."""
 
@@ -129,7 +145,7 @@ def only_in_python(function: _Function) -> _Function:
         raise numba.TypingError(f"jit.{function.__name__} works only outside compiled code")
 
     teach_numba(function, refuse, refuse)
-    return function
+    return cast(_Function, _with_plain_signature(function))
 
 
 def compiled(
@@ -148,6 +164,6 @@ def compiled(
             return binding.call_from_python(*given, **named)
 
         teach_numba(function, binding.type_of_call, binding.lower)
-        return cast(_Function, function)
+        return cast(_Function, _with_plain_signature(function))
 
     return bind

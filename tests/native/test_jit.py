@@ -1,6 +1,7 @@
 """chesscore.jit against Board. Most of its functions are those of native.pxd, so they are too."""
 
 import os
+import pydoc
 import random
 import subprocess
 import sys
@@ -303,6 +304,42 @@ def test_cached_code_notices_an_upgrade_and_a_wish_for_checks(tmp_path):
     assert run("new", 2) == ["compiled", "compiled"]
     assert run("new", 2) == ["loaded", "loaded"]
     assert run("new", 2, NUMBA_BOUNDSCHECK="1") == ["checked", "compiled"] * 2
+
+
+RECURSIVE_PROGRAM = """
+from numba import njit
+import chesscore as chess
+from chesscore import jit
+
+@njit(cache=True)
+def descend(position, ply):
+    return jit.count_legal_moves(position) if ply == 3 else descend(position, ply + 1) + 1
+
+@njit(cache=True)
+def from_a_constant(position):
+    return descend(position, 0)
+
+@njit(cache=True)
+def circle(position, ply, may_pass):
+    if ply == 3:
+        return jit.count_legal_moves(position)
+    return 1 + (circle(position, ply + 1, False) if may_pass else circle(position, ply + 1, True))
+
+position = jit.read_board(chess.Board())
+print(from_a_constant(position), len(from_a_constant.stats.cache_hits), circle(position, 0, True))
+"""
+
+
+def test_recursive_functions_survive_the_cache(tmp_path):
+    (program := tmp_path / "program.py").write_text(RECURSIVE_PROGRAM)
+    printed = [subprocess.check_output([sys.executable, program], text=True) for _ in range(2)]
+    assert printed == ["23 0 23\n", "23 1 23\n"]
+
+
+def test_help_shows_plain_signatures():
+    text = pydoc.plain(pydoc.render_doc(jit))
+    assert "attacks(position: numpy.ndarray, square: int) -> int" in text
+    assert "Annotated" not in text
 
 
 def test_programs_can_be_debugged_with_numba_switched_off():
