@@ -51,7 +51,9 @@ def _chesscore() -> None:
 
 
 def _refuse(cause: str) -> NoReturn:
-    click.echo(f"chesscore: {' '.join(cause.splitlines())}", err=True)
+    """In one line, but for the traceback of a user's own code."""
+    reason, *traceback = cause.partition("\nTraceback (most recent call last):")
+    click.echo(f"chesscore: {' '.join(reason.splitlines())}{''.join(traceback)}", err=True)
     sys.exit(BAD_INPUT)
 
 

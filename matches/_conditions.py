@@ -49,6 +49,13 @@ class Control:
         return pgn.TimeControl([] if self.base is None else [part]).pgn()
 
 
+def checked(control: object) -> Control:
+    if not isinstance(control, Control):
+        examples = 'Control.clock("5+0.05") or Control(depth=3)'
+        raise TypeError(f"control must be a Control, such as {examples}, not {control!r:.60}")
+    return control
+
+
 @dataclass(frozen=True)
 class Adjudication:
     """Ends a game when both sides' scores agree for so many moves. None turns a rule off.

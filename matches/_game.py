@@ -26,7 +26,7 @@ class Game:
     result: str
     termination: str
     reason: str
-    pgn: str
+    pgn: str = field(repr=False)
     traceback: str = field(default="", compare=False, repr=False)
 
     @property

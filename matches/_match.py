@@ -7,7 +7,7 @@ import itertools
 import operator
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import Any
 
 from chesscore import Board
@@ -17,7 +17,7 @@ from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import running
 from chesscore.search._players.rule_lists import RULE_LISTS
-from chesscore.search.matches._conditions import Adjudication, Control
+from chesscore.search.matches._conditions import Adjudication, Control, checked
 from chesscore.search.matches._contestants import (
     BuiltIn,
     Contestant,
@@ -51,7 +51,7 @@ class Standings:
 
     scores: dict[tuple[str, str], Score]
     total: int
-    games: list[Game] = dataclasses.field(default_factory=list)
+    games: list[Game] = dataclasses.field(default_factory=list, repr=False)
     verdict: str | None = None
     repeats: int = 0
 
@@ -118,8 +118,8 @@ def _play_pair(rules: _Rules, task: tuple[int, Board, list[Side]], resources: Re
 
 def named(given: Sequence[Entrant], is_journaled: bool = False) -> list[Side]:
     """Each with a name of its own."""
-    if isinstance(given, str) or not 2 <= len(given) <= MAX_SIDES:
-        raise ValueError(f"a match needs from 2 to {MAX_SIDES} sides")
+    if isinstance(given, str) or not isinstance(given, Sized) or not 2 <= len(given) <= MAX_SIDES:
+        raise ValueError(f"a match needs from 2 to {MAX_SIDES} sides, in one list")
     sides: dict[str, Side] = {}
     for side in (as_side(one, is_journaled) for one in given):
         stem = str(side.name)
@@ -133,7 +133,7 @@ def _completed(side: Side, control: Control) -> Side:
     if side.engine in RULE_LISTS:
         warn_of_unused_limits(side.name, side._own_limits(), "it does not search")
     options = player_settings(side) if side.kind == "built-in" else dict(side.options)
-    return dataclasses.replace(side, options=options, control=side.control or control)
+    return dataclasses.replace(side, options=options, control=side.control or checked(control))
 
 
 def play(

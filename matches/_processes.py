@@ -119,7 +119,7 @@ class Process:
                 self.engine = self._open()
                 on_failure.callback(self.engine.close)
                 on_start()
-                self.engine.configure(side.options)
+                self._configure()
                 self._check_book()
                 self.engine.ping()
                 if self.failure:  # UCI itself gives an engine no way to refuse an option
@@ -128,8 +128,8 @@ class Process:
         except (EngineError, TimeoutError) as error:
             raise ValueError(f"{side.name} cannot play: {self._why_not(error)}") from None
         except OSError as error:
-            is_source = str(side.engine).endswith(".py")
-            hint = f"; for a bot in it, write {side.engine}:Name" if is_source else ""
+            source = re.match(r"(.+\.py)(:|$)", str(side.engine))
+            hint = f"; for a bot in it, write {source[1]}:Name,setting=value" if source else ""
             raise ValueError(
                 f"{side.engine} is not a built-in player or module:object, "
                 f"and cannot be started: {error.strerror}{hint}"
@@ -145,6 +145,13 @@ class Process:
             hint = "; if it only needs longer, raise the timeout" * isinstance(error, TimeoutError)
             reason, traceback = f"{error}{self.last_words()}{hint}", self.last_traceback()
         return f"{reason}\n{traceback}".rstrip()
+
+    def _configure(self) -> None:
+        options = dict(self.side.options)
+        for name, value in options.items():
+            if self.side.kind == "python" and isinstance(value, float) and not value.is_integer():
+                options[name] = str(value)  # or the client would cut it down to a whole number
+        self.engine.configure(options)
 
     def _check_book(self) -> None:
         given = {name.lower(): value for name, value in self.side.options.items()}

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from chesscore._io.user_objects import being_loaded, names_object
-from chesscore.search._door import Searcher
+from chesscore.search._door import Network, Searcher, Weights
 from chesscore.search._players.players import PLAYERS
 from chesscore.search._uci.bots import Chooser, is_bot, name_of
 from chesscore.search._uci.parcels import Parcel, pack
-from chesscore.search.matches._conditions import Control
+from chesscore.search.matches._conditions import Control, checked
 
 _LIMITS = {"time": float, "nodes": int, "depth": int}
 _SETTING = re.compile(r",(?=\s*\w[^,=]*=)")
@@ -43,10 +43,14 @@ class Side:
         if not (
             isinstance(self.engine, str | Searcher | Parcel) or is_searcher or is_bot(self.engine)
         ):
+            is_evaluation = isinstance(self.engine, Weights | Network)
+            hint = "; play an evaluation as Searcher(evaluate=...)" * is_evaluation
             raise TypeError(
                 "a side is text, a Side, a Searcher, a function, or a class or an object with "
-                f"choose(), not {self.engine!r:.99}"
+                f"choose(), not {self.engine!r:.99}{hint}"
             )
+        if self.control is not None:
+            checked(self.control)
         if self.protocol is not None and (self.protocol not in _PROTOCOLS or self.kind != "uci"):
             raise ValueError(f"protocol is uci or xboard, and for a command: not {self.protocol!r}")
 

@@ -16,7 +16,7 @@ from chesscore._io.writing import refuse_overlap
 from chesscore._jobs.journal import Journal
 from chesscore._jobs.resources import Resources
 from chesscore._jobs.running import running
-from chesscore.search.matches._conditions import Adjudication, Control
+from chesscore.search.matches._conditions import Adjudication, Control, checked
 from chesscore.search.matches._contestants import describe
 from chesscore.search.matches._game import Seat, play_game
 from chesscore.search.matches._inputs import files_of, fingerprint_of, to_be_kept
@@ -172,7 +172,7 @@ def spsa(
     if operator.index(games) < 1 or not 0 < timeout < 1e9 or not 0 < rate <= 1:
         raise ValueError("games and timeout must be above 0, and rate from 0 to 1")
     side = as_side(engine, journal is not None)
-    side = dataclasses.replace(side, control=side.control or control)
+    side = dataclasses.replace(side, control=side.control or checked(control))
     refuse_overlap([log, journal], [openings, *files_of([side])])
     ranges = ranges_of(knobs, side, timeout)
     starts = Openings(openings, seed, chess960, encoding, pieces)

@@ -92,8 +92,11 @@ class Turn:
             if math.isnan(score):
                 raise ValueError("the score to report is NaN")
             score = Cp(round(max(-30_000, min(30_000, score))))
+        moves = list(line) if isinstance(line, Iterable) else None
+        if moves is None or not all(hasattr(move, "uci") for move in moves):
+            raise TypeError(f"the line to report must be a list of moves, not {line!r:.60}")
         try:
-            moves = [board.push_uci(move.uci()) for move in line]
+            moves = [board.push_uci(move.uci()) for move in moves]
         except IllegalMoveError as error:
             raise IllegalMoveError(f"the line to report cannot be played: {error}") from None
         depth, nodes = (None if n is None else max(0, operator.index(n)) for n in (depth, nodes))

@@ -66,6 +66,8 @@ def is_bot(given: object) -> bool:
 
 def name_of(given: object) -> str:
     inner = _unbound(given)
+    if inspect.ismethod(inner) and inner.__name__ == "choose":
+        inner = inner.__self__
     names = getattr(inner, "name", None), getattr(inner, "__name__", None), type(inner).__name__
     return next(name for name in names if name and isinstance(name, str))
 

@@ -15,7 +15,7 @@ from chesscore._io.user_objects import being_loaded
 from chesscore.search._door import Request, Searcher
 from chesscore.search._uci import asides
 from chesscore.search._uci.bench import bench_limits, run_bench
-from chesscore.search._uci.bots import Chooser, is_bot
+from chesscore.search._uci.bots import Chooser, is_bot, name_of
 from chesscore.search._uci.engine import Engine, TuningEngine, Voice
 from chesscore.search._uci.failures import Failure
 from chesscore.search._uci.options import Go
@@ -277,7 +277,8 @@ def serve_uci(
     """
     if not (engine is None or isinstance(engine, Searcher) or is_bot(engine)):
         raise TypeError(
-            "expected a Searcher, such as Searcher(evaluate=f), or a player with choose()"
+            f"{name_of(engine)} has no choose() method; expected a bot, or a Searcher such as "
+            "Searcher(evaluate=f)"
         )
     if not being_loaded():
         command = sys.argv[1:] if sys.argv[1:2] == ["bench"] else None

@@ -75,7 +75,9 @@ class Option:
         try:
             number = int(value)  # type: ignore[arg-type]
         except (TypeError, ValueError, OverflowError):
-            raise EngineError(f"option {self.name!r} must be a number, not {value!r}") from None
+            raise EngineError(
+                f"option {self.name!r} must be a whole number, not {value!r}"
+            ) from None
         if (self.min is not None and number < self.min) or (
             self.max is not None and number > self.max
         ):

@@ -123,6 +123,32 @@ def _halves(weight: Weight) -> tuple[int, int]:
     return early or 0, late or 0
 
 
+def _arguments(terms: Terms) -> dict[str, Any]:
+    """Those of `Weights` that come nearest to these terms. They leave out what it cannot take."""
+    faults = terms.get("pawn_faults", [])
+    by_name = {
+        "piece_values": terms.get("material", [])[:5],
+        "square_tables": terms.get("squares", []),
+        "mobility": terms.get("plain_mobility", []),
+        "passed_pawns": terms.get("passed", []),
+        "isolated_pawns": faults[1:2],
+        "doubled_pawns": faults[:1],
+        "bishop_pair": terms.get("bishop_pair", []),
+        "tempo": terms.get("tempo", []),
+    }
+    arguments: dict[str, Any] = {"piece_values": None}
+    for half, prefix in enumerate(["", "endgame_"]):
+        for name, weights in by_name.items():
+            pairs = [one if isinstance(one, tuple) else (one, None) for one in weights]
+            numbers: list[Any] = [pair[half] for pair in pairs]
+            if name == "square_tables":
+                tables = (numbers[at : at + 64] for at in range(0, len(numbers), 64))
+                numbers = [None if None in table else table for table in tables]
+            if any(number is not None for number in numbers):
+                arguments[prefix + name] = numbers if len(numbers) > 1 else numbers[0]
+    return arguments
+
+
 def _checked_terms(given: Any) -> Terms:
     if not isinstance(given, dict) or not given.keys() <= _SIZES.keys():
         raise ValueError(f"terms must have only these names: {', '.join(_SIZES)}")
@@ -162,7 +188,7 @@ def _as_text(terms: Mapping[str, list[Any]], version: int) -> str:
 
 
 class Weights:
-    """An evaluation made of your own numbers, in centipawns, run at native speed.
+    """An evaluation made of your own numbers, rounded to centipawns, run at native speed.
 
     `piece_values` and `square_tables` go by piece type: a dict keyed by type, or a list or array
     from pawn to king. A table is 64 values, or 8 rows of 8, for a white piece; Black's is its
@@ -213,6 +239,13 @@ class Weights:
             "plain_mobility": _term("mobility", _mobility, mobility, endgame_mobility),
         }
         self._terms = {name: term for name, term in terms.items() if set(term) != {None}}
+
+    def __repr__(self) -> str:
+        """The call that makes them, if one can: a file may hold other terms."""
+        arguments = _arguments(self._terms)
+        if Weights(**arguments)._terms != self._terms:
+            return f"<Weights with the terms {', '.join(self._terms)}>"
+        return f"Weights({', '.join(f'{name}={value}' for name, value in arguments.items())})"
 
     @classmethod
     def _from_terms(cls, terms: Terms) -> Self:

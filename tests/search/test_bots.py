@@ -264,3 +264,14 @@ def test_minimax_out_of_time_plays_its_last_finished_depth():
     player = search.player("minimax", depth=9, time=0.2)
     assert player.choose(Board("4k3/pppp4/8/3q4/4P3/8/PPP5/RNB1K3 w")).uci() == "e4d5"
     assert 0 < player.last_result.depth < 9
+
+
+@pytest.mark.parametrize("line", [Move.from_uci("e2e4"), "e2e4", ["e2e4"], [None], None])
+def test_a_line_to_report_is_a_list_of_moves(line):
+    with pytest.raises(TypeError, match="must be a list of moves"):
+        search.Turn(Board()).report(line=line)
+
+
+def test_a_class_without_choose_is_named():
+    with pytest.raises(TypeError, match=r"Board has no choose\(\) method"):
+        search.serve_uci(Board)

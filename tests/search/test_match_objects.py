@@ -124,3 +124,36 @@ def test_a_notebook_s_bot_resumes_in_another_session_and_shows_its_lines(tmp_pat
     assert "2 games" in said and "IndexError" in said and "def pick(moves): return" in said
     assert "4 games" in session(f"1 + 1\n{crashing}", 4)
     assert "the player Mine has changed" in session(CELLS, 4)
+
+
+def test_the_usual_slips_in_calling_a_match_are_explained():
+    with pytest.raises(ValueError, match="sides, in one list"):
+        matches.play(make_bot(), "random")
+    with pytest.raises(TypeError, match=r"Searcher\(evaluate="):
+        matches.play([search.Weights(), "random"])
+    for slip in (
+        lambda: matches.play(["easy", "random"], control="1+0.01"),
+        lambda: matches.Side("easy", control="1+0.01"),
+        lambda: matches.spsa("chesscore-uci", ["Hash"], control="1+0.01"),
+    ):
+        with pytest.raises(TypeError, match=r"such as Control\.clock"):
+            slip()
+
+
+def test_standings_are_short_enough_to_show_in_a_notebook():
+    standings = matches.play(["easy", "random"], 4, **SHORT)
+    assert "wins=" in repr(standings) and len(repr(standings)) < 200
+    assert "reason=" in repr(standings.games[0]) and "[Event" not in repr(standings.games[0])
+
+
+@pytest.mark.slow
+def test_a_fraction_is_not_cut_down_to_fit_a_setting():
+    with pytest.raises(ValueError, match=r"'side' must be a whole number, not '0\.5'"):
+        matches.play([matches.Side(make_bot(), {"side": 0.5}), "random"], 2, **SHORT)
+
+
+@pytest.mark.slow
+def test_a_bots_own_method_plays_under_its_name():
+    assert list(matches.play([make_bot()().choose, "easy"], 2, **SHORT).scores) == [
+        ("Once", "easy")
+    ]

@@ -94,6 +94,7 @@ def test_misbehaviour_loses_the_game_and_the_match_goes_on(engine, reason):
         (f"{installed_script('chesscore-uci')},Evaluation=typo.net", "cannot play: .*'typo.net'"),
         (f"{RIVALS}:first_move,BookFile={SAMPLES / 'book.txt'}", "without OwnBook=true"),
         ("bots.py", "write bots.py:Name"),
+        ("bots.py:Mine(3)", "write bots.py:Name,setting=value"),
     ],
 )
 def test_a_side_that_would_not_play_as_it_was_given_is_refused(engine, reason):
@@ -149,6 +150,13 @@ def test_a_crash_shows_its_traceback_once_and_the_log_has_the_output(
 def test_a_bot_that_cannot_be_made_stops_the_match(crashing, setting, reason):
     with pytest.raises(ValueError, match=reason):
         matches.play([f"{crashing},{setting}", "random"], 2)
+
+
+@pytest.mark.slow
+def test_the_traceback_of_a_bot_that_cannot_be_made_keeps_its_lines(chesscore_command, crashing):
+    lines = chesscore_command("match", f"{crashing},ratio=0", "random").err.splitlines()
+    assert lines[0].endswith("in __init__") and lines[1].startswith("Traceback")
+    assert "    self.share = 1 / ratio" in lines
 
 
 @pytest.mark.slow

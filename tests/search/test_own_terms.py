@@ -203,3 +203,12 @@ def test_tuning_puts_wrong_numbers_right():
     terms = tuning.weights._terms
     assert tuning.loss_after < tuning.loss_before
     assert terms["plain_mobility"][0] > 0 and terms["passed"][0] > 0 > terms["pawn_faults"][1]
+
+
+def test_weights_show_their_numbers_as_the_call_that_makes_them():
+    shown = "Weights(piece_values=[100, 320, 330, 500, 900], mobility=4, endgame_tempo=-2)"
+    assert repr(Weights(mobility=3.75, endgame_tempo=-2)) == shown
+    sparse = Weights({PAWN: 90}, endgame_square_tables={ROOK: range(64)}, mobility={ROOK: 0})
+    for weights in (OWN, sparse, Weights(None), Weights(mobility=1, endgame_mobility=MOBILITY)):
+        assert eval(repr(weights))._terms == weights._terms
+    assert repr(Weights.load()).startswith("<Weights with the terms material, ")
