@@ -64,7 +64,7 @@ def test_writing(chesscore_command, games, tmp_path):
     assert (tmp_path / "out.fen").read_text().splitlines()[::2] == [STARTING_FEN] * 2
     arrays = load_arrays(tmp_path / "arrays" / "positions-000000.npz")
     for version in 1, 2:
-        stored = load_arrays(SAMPLES / f"arrays-format-{version}.npz") | {"version": np.int64(2)}
+        stored = load_arrays(SAMPLES / f"arrays-format-{version}.npz") | {"version": np.int64(3)}
         assert {k: arrays[k].tolist() for k in stored} == {k: v.tolist() for k, v in stored.items()}
     assert arrays["results"].tolist() == [1, 1, 0]
     assert "--force" in chesscore_command("pgn", games, *outputs).err
