@@ -46,7 +46,10 @@ def played(tmp_path_factory):
 def test_from_self_play_to_a_match_at_toy_size(played, chesscore_command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     needs("scipy")
-    search.Weights().save("material.json")
+    zeros = {"square_tables": [[0] * 64] * 6, "mobility": [0] * 4, "passed_pawns": [0] * 8}
+    zeros |= dict.fromkeys(["isolated_pawns", "doubled_pawns", "bishop_pair", "tempo"], 0)
+    terms = {"piece_values": [100, 320, 330, 500, 900], **zeros}
+    search.Weights(**terms, **{f"endgame_{k}": v for k, v in terms.items()}).save("material.json")
     arguments = ["-o", "tuned.json", "--start", "material.json", "--iterations", 25, "--json"]
     tuned = json.loads(chesscore_command("tune", played.path, *arguments).out)
     assert tuned["loss_after"] < 0.9 * tuned["loss_before"]
