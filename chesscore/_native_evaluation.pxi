@@ -76,7 +76,8 @@ cdef class Evaluation:
 
 
 cdef Memory* new_memory(const Shared* shared) noexcept nogil:
-    cdef size_t cache_size = classical.PAWN_CACHE_SIZE * sizeof(PawnEntry), values = 0, ply
+    cdef size_t cache_size = classical.PAWN_CACHE_SIZE * sizeof(PawnEntry), values = 0
+    cdef int ply
     if shared.net:
         cache_size = refresh_count(&shared.net.shape) * sizeof(Refresh)
         values = 2 * shared.net.shape.width

@@ -20,7 +20,8 @@ python = Path(sys.argv[1]).resolve()
 os.environ["_PYTHON_HOST_PLATFORM"] = "win-amd64"
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(shutil.copytree(ROOT / "examples" / "extension", folder, dirs_exist_ok=True))
-    (tree,) = cythonize(runpy.run_path("setup.py")["tree"], include_path=[str(ROOT)], quiet=True)
-    flags = ["-shared", f"-I{python}/include", *tree.extra_compile_args, *tree.extra_link_args]
-    subprocess.run(["x86_64-w64-mingw32-gcc", *flags, *tree.sources, library], check=True)
+    extensions = runpy.run_path("setup.py")["extensions"]
+    for one in cythonize(extensions, include_path=[str(ROOT)], quiet=True):
+        flags = ["-shared", f"-I{python}/include", *one.extra_compile_args, *one.extra_link_args]
+        subprocess.run(["x86_64-w64-mingw32-gcc", *flags, *one.sources, library], check=True)
 print("The Cython example builds against", library.name)
