@@ -18,14 +18,27 @@ pytestmark = [pytest.mark.slow, posix_only("Bash")]
 GAMES = ["games.pgn", "my-games.pgn", "lichess.pgn.zst"]
 # These install, fetch, test, serve or measure, so they only succeed. Any other program fails.
 LEFT_OUT = "pip .venv/bin/pip python python3 pytest .venv/bin/pytest dask git source".split()
+# A bot's arguments have no range, so this one speaks UCI itself.
 TUNABLE_ENGINE = """
-from chesscore import search
-class Tunable:
-    def __init__(self, FutilityMargin=100, Contempt=0):
-        pass
-    def choose(self, board):
-        return next(iter(board.legal_moves))
-search.serve_uci(Tunable)
+import sys
+from chesscore import Board
+for line in sys.stdin:
+    command, _, rest = line.strip().partition(" ")
+    if command == "uci":
+        print("option name FutilityMargin type spin default 100 min 0 max 300")
+        print("option name Contempt type spin default 0 min -100 max 100")
+        print("uciok", flush=True)
+    elif command == "isready":
+        print("readyok", flush=True)
+    elif command == "position":
+        start, _, moves = rest.partition(" moves")
+        board = Board() if start == "startpos" else Board(start.removeprefix("fen "))
+        for move in moves.split():
+            board.push_uci(move)
+    elif command == "go":
+        print("bestmove", next(iter(board.legal_moves)), flush=True)
+    elif command == "quit":
+        break
 """
 
 
