@@ -36,13 +36,14 @@ def move_accuracies(scores: Sequence[PovScore | None]) -> list[Accuracy | None]:
     chances = [100 * expected_points(score, WHITE) if score else None for score in scores]
     size, accuracies = max(2, min(8, last // 10)), list[Accuracy | None]([None] * len(scores[1:]))
     for ply in range(last):
-        if (before := scores[ply]) and (after := scores[ply + 1]):
-            lost = expected_points(before, before.turn) - expected_points(after, before.turn)
-            percent = _HEIGHT * math.exp(-_DECAY * 100 * lost) + _FLOOR
+        score, before, after = scores[ply], chances[ply], chances[ply + 1]
+        if score and before is not None and after is not None:
+            lost = before - after if score.turn == WHITE else after - before
+            percent = _HEIGHT * math.exp(-_DECAY * lost) + _FLOOR
             stop = max(size, ply + 2)
             window = [chance for chance in chances[stop - size : stop] if chance is not None]
             mean = sum(window) / len(window)
-            swing = math.sqrt(sum((chance - mean) ** 2 for chance in window) / len(window))
+            swing = math.dist(window, [mean] * len(window)) / math.sqrt(len(window))
             accuracies[ply] = Accuracy(max(0.0, min(100.0, percent)), max(0.5, min(12.0, swing)))
     return accuracies
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 from chesscore import Board, Color, Move
@@ -61,7 +62,7 @@ class Judgement:
             return ""
         return _mate_fault(self.before.pov(self.color), self.score.pov(self.color))
 
-    @property
+    @cached_property
     def mark(self) -> str:
         """``?!``, ``?``, ``??`` or empty."""
         if self.before and self.score and self._fault:
@@ -106,21 +107,21 @@ class Review:
         """Whether every position has a score."""
         return all(self.scores)
 
+    @cached_property
+    def accuracies(self) -> list[Accuracy | None]:
+        """For each move. A null move has none, since nobody played it."""
+        pairs = zip(self.moves, move_accuracies(self.scores), strict=True)
+        return [accuracy if one.move else None for one, accuracy in pairs]
+
     def accuracy(self, color: Color) -> float | None:
         """Lichess's measure of a side's play, from 0 to 100. None if no move of its is judged."""
-        pairs = zip(self.moves, accuracies_of(self), strict=True)
+        pairs = zip(self.moves, self.accuracies, strict=True)
         return mean_accuracy(one for move, one in pairs if move.color == color)
 
     def worst(self, color: Color | None = None) -> int | None:
         """The index in `moves` of the worst marked move, by that side or by either; or None."""
         marked = [n for n, move in enumerate(self.moves) if move.mark and color != (not move.color)]
         return max(marked, key=lambda n: gravity(self.moves[n]), default=None)
-
-
-def accuracies_of(review: Review) -> list[Accuracy | None]:
-    """For each move. A null move has none, since nobody played it."""
-    pairs = zip(review.moves, move_accuracies(review.scores), strict=True)
-    return [accuracy if one.move else None for one, accuracy in pairs]
 
 
 def gravity(move: Judgement) -> tuple[float, float]:

@@ -243,9 +243,9 @@ def write_review(game: pgn.Game, review: Review, annotator: str | None = OUR_NAM
 def _best_line(node: pgn.ChildNode) -> list[Move]:
     if "best" in _claims(node):
         return [node.move]
-    if line := better_line(node):
-        return [line.move, *line.mainline_moves()]
-    return [move] if (move := _advised(node)) else []
+    if not (move := _advised(node)):
+        return []
+    return [move, *line.mainline_moves()] if (line := better_line(node)) else [move]
 
 
 def _final_score(board: Board) -> PovScore | None:

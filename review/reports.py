@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from chesscore import COLOR_NAMES, Color, pgn
 from chesscore._values.score import PovScore
 from chesscore.search._review.accuracy import Accuracy, mean_accuracy
-from chesscore.search._review.judging import MARKS, Review, accuracies_of, gravity
+from chesscore.search._review.judging import MARKS, Review, gravity
 from chesscore.search._review.phases import PHASES, with_phases
 
 Json: TypeAlias = dict[str, Any]
@@ -34,7 +34,7 @@ def side_summary(review: Review, color: Color) -> Json:
 
 def every_move(game: pgn.Game, review: Review) -> list[Json]:
     """Scores are White's, and `fen` is the position before the move."""
-    positions, accuracies = with_phases(game.end().board()), accuracies_of(review)
+    positions, accuracies = with_phases(game.end().board()), review.accuracies
     return [
         {
             "number": board.fullmove_number,
@@ -98,7 +98,7 @@ class PlayerReport:
             return
         self._games.update(set(played.values()))
         groups = defaultdict[tuple[str, str], list[Accuracy | None]](list)
-        accuracies = accuracies_of(review)
+        accuracies = review.accuracies
         for move, one, accuracy in zip(
             every_move(game, review), review.moves, accuracies, strict=True
         ):
