@@ -193,6 +193,7 @@ def test_markup_in_a_pgn_stays_text(page, tmp_path):
     expect(page.locator("#near-seat > b")).to_have_text(name)
     expect(page.locator("img")).to_have_count(0)
     expect(page.locator("#status")).to_have_text("Black wins: as recorded (0-1)")
+    tab(page, "FEN, PGN")
     with page.expect_download() as download:
         page.click("#save-pgn")
     assert f'[White "{name}"]' in download.value.path().read_text("utf-8")

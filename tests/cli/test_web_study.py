@@ -439,6 +439,8 @@ def test_the_result_and_each_outcome_are_in_view(page, size):
     in_view("nav", "#notice", "#offer", "#graph")
     page.click("#offer")
     expect(page.locator("#result")).to_have_text("0-1")
+    in_view("#graph", "#history [aria-current]", "#better", "#delete")
+    assert page.eval_on_selector("#branch", "one => one.scrollWidth <= one.clientWidth")
     type_move(page, "Ke3")
     in_view("nav", "#result", "#message")
     tab(page, "Editor")
@@ -447,3 +449,30 @@ def test_the_result_and_each_outcome_are_in_view(page, size):
     page.uncheck("#analysis")
     page.set_viewport_size({"width": 1366, "height": 650})
     in_view("nav", "#move")
+
+
+def test_a_comment_made_while_the_server_is_away_reaches_its_move(page):
+    page = new_tab(page)  # whose failed requests are not counted as faults
+    open_game(page, "1. e4 e5 *", 2)
+    page.route("**/api/edit", lambda route: route.abort())
+    comment(page, "Solid")
+    expect(page.locator("#message")).to_contain_text("Trying again")
+    page.click("#comment")
+    page.click("#previous")
+    expect(page.locator("#status")).to_contain_text("After 1. e4")
+    page.unroute("**/api/edit")
+    expect(page.locator("#comment")).to_have_value("")
+    assert movetext(page) == "1. e4 e5 { Solid } *"
+
+
+def test_a_file_opens_on_its_moves_and_is_saved_under_its_players(page, tmp_path):
+    (path := tmp_path / "a.pgn").write_text(f'[White "../Réti, R."]\n\n{RUY_LOPEZ}', "utf-8")
+    tab(page, "FEN, PGN")
+    page.set_input_files("#pgn-file", path)
+    expect(moves(page).last).to_be_visible()
+    tab(page, "FEN, PGN")
+    with page.expect_download() as download:
+        page.click("#save-pgn")
+    assert download.value.suggested_filename == "Réti R - Black.pgn"
+    tab(page, "Editor")
+    expect(page.locator("#opening")).to_be_empty()

@@ -33,7 +33,7 @@ export function drawControls() {
   byId("status").textContent = statusText();
   byId("result").textContent = view.ending && !isAtEnd() && !state.editing ? view.summary.result : "";
   byId("result").title = view.ending ?? "";
-  byId("opening").textContent = byId("opening").title = view.opening ?? "";
+  byId("opening").textContent = byId("opening").title = (!state.editing && view.opening) || "";
   byId("warning").textContent = storageWarning();
   for (const name of STEPS) byId(name).disabled = !view.steps[name] || state.editing;
   byId("undo").disabled = !lastAction();

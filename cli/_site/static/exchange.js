@@ -8,7 +8,6 @@ import { namesOf, twoPeople } from "./sides.js";
 const MOST_FILE_BYTES = 20_000_000;
 const IS_FEN = /^\s*([^\s/[]+\/){7}\S/;
 const IS_PGN = /^\s*(\{[^}]*\}\s*)?(\[\s*\w+\s*"|1\s*\.\s*\S)/;
-const FILE_NAME = "game.pgn";
 
 // For a box with text of the user's in it: the view that it `revises`, if it began as the page's
 // own text; and `isPasted` while it is just as it was pasted.
@@ -79,10 +78,11 @@ async function load(name) {
   return true;
 }
 
+/** Resolves to whether a game was loaded. */
 async function loadFile(file) {
   if (file.size > MOST_FILE_BYTES) throw new Error(`${file.name} is over ${MOST_FILE_BYTES / 1e6} MB.`);
   const decoder = new TextDecoder(byId("encoding").value, { fatal: true });
-  await loadPgn(await file.arrayBuffer().then((bytes) => decoder.decode(bytes)).catch(() => {
+  return loadPgn(await file.arrayBuffer().then((bytes) => decoder.decode(bytes)).catch(() => {
     throw new Error(`${file.name} is not ${decoder.encoding.toUpperCase()} text. Choose its encoding, and open it again.`);
   }));
 }
@@ -107,9 +107,10 @@ const withTypedText = (verb, action) => reporting(async () => {
 
 function saveFile() {
   const href = URL.createObjectURL(new Blob([now.view.pgn], { type: "application/x-chess-pgn" }));
-  element("a", { href, download: FILE_NAME }).click();
+  const name = `${now.view.summary.title.replace(/[^\p{L}\p{M}\p{N}-]+/gu, " ").slice(0, 60).trim()}.pgn`;
+  element("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
-  tell(`Saved as ${FILE_NAME}.`);
+  tell(`Saved as ${name}.`);
 }
 
 const copying = (name) => () => copy(now.view[name]).then(() => tell(`Copied the ${name.toUpperCase()}.`));
@@ -129,7 +130,7 @@ function watchBox(name) {
   };
 }
 
-export function setUpExchange() {
+export function setUpExchange(showMoves) {
   for (const name of ["fen", "pgn"]) watchBox(name);
   byId("fen-form").onsubmit = reporting(() => load("fen"));
   byId("load-pgn").onclick = reporting(() => inTurn(() => {}).then(() => load("pgn")));
@@ -137,9 +138,9 @@ export function setUpExchange() {
   byId("copy-pgn").onclick = withTypedText("Copy", copying("pgn"));
   byId("save-pgn").onclick = withTypedText("Save", saveFile);
   byId("open-pgn").onclick = () => byId("pgn-file").click();
-  byId("pgn-file").onchange = reporting(({ target }) => {
+  byId("pgn-file").onchange = reporting(async ({ target }) => {
     const [file] = target.files;
     target.value = "";
-    return file && loadFile(file);
+    if (file && await loadFile(file)) showMoves();
   });
 }

@@ -69,8 +69,8 @@ await reporting(async () => {
   const settings = await patiently(() => ask("settings"));
   await openSavedGame();
   const showMoves = () => openTab("moves");
-  for (const setUp of [setUpControls, setUpAnalysis, setUpMoveList, setUpComment, setUpExchange]) setUp();
-  for (const setUp of [setUpReview, setUpGames, setUpEditor]) setUp(showMoves);
+  for (const setUp of [setUpControls, setUpAnalysis, setUpMoveList, setUpComment]) setUp();
+  for (const setUp of [setUpReview, setUpGames, setUpEditor, setUpExchange]) setUp(showMoves);
   setUpPlayers(settings, showMoves);
   setUpInspector(settings);
   for (const button of tabs) button.onclick = reporting(() => openTab(button.dataset.tab));
