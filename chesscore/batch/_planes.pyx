@@ -5,6 +5,7 @@ from libc.stdint cimport uint16_t
 from libc.string cimport memcpy, memset
 
 from chesscore._bits cimport WHITE, Bitboard, flip_ranks, highest, pop_lowest
+from chesscore._machine.intrinsics cimport prefetch
 from chesscore.batch._actions cimport ACTION_COUNT, LEELA_INDEX_COUNT
 
 include "_layouts.pxi"
@@ -83,6 +84,7 @@ cdef inline void write_by_plane(const Planes* planes, int item_size, uint8_t* ou
     cdef int row, index
     if item_size == 1:
         for index in range(planes.count):
+            prefetch(out + 64 * (planes.count + index))  # the same plane of the next row
             write_bytes(planes.bits[index], out + 64 * index)
     elif item_size == 2:
         for row in range(8 * planes.count):

@@ -22,27 +22,21 @@ from chesscore._bits cimport (
     pop_lowest,
     popcount,
 )
+from chesscore._machine.intrinsics cimport prefetch
 from chesscore._moveset cimport EVERY_MOVE, MoveSet, find_moves
 from chesscore.batch._actions cimport GEOMETRY
 from chesscore.batch._planes cimport LEELA, Format, PlaneLayout, policy_index, write_planes
 from chesscore.batch._state cimport BoardState
 
-cdef extern from * nogil:
-    """
-    #define prefetch_far(address) __builtin_prefetch((const void*)(address), 0, 2)
-    """
-    void prefetch_far(uintptr_t address) noexcept  # into the second cache
-
 cdef enum:
     CACHE_LINE = 64
-    MOST_PLANES_FETCHED = 2048  # bytes; the processor follows a longer run by itself
 
 
 cdef inline uintptr_t fetch(uintptr_t address, int lines) noexcept nogil:
     """Returns the address after them. Fetching beyond an array's end does no harm."""
     cdef int line
     for line in range(lines):
-        prefetch_far(address + CACHE_LINE * line)
+        prefetch(<const void*>(address + CACHE_LINE * line))
     return address + CACHE_LINE * lines
 
 
@@ -89,7 +83,7 @@ cdef inline bint mark_usual_moves(
         mask[policy_index(state, layout, castling)] = True
     for mover in range(found.movers):
         upcoming[0] = fetch(upcoming[0], 4)
-        mark_targets(mask, indices, found.origins[mover], 64, found.targets[mover], 4)
+        mark_targets(mask, indices, found.origins[mover], 64, found.targets[mover], 8)
     upcoming[0] = fetch(upcoming[0], 4)
     mark_targets(mask, indices, -step, 65, found.pushes, 8)
     mark_targets(mask, indices, -2 * step, 65, found.double_pushes, 8)
@@ -102,8 +96,8 @@ cdef inline bint mark_usual_moves(
 cdef inline void write_row(
     const BoardState* state, const Format* format, uint8_t* cells, uint8_t* mask
 ) noexcept nogil:
-    cdef Py_ssize_t size = format.planes_size, width = format.mask_size
-    cdef uintptr_t next_cells = <uintptr_t>cells + size, next_mask = <uintptr_t>mask + width
+    cdef Py_ssize_t width = format.mask_size
+    cdef uintptr_t next_mask = <uintptr_t>mask + width
     cdef MoveCode moves[MAX_MOVES]
     cdef int move
     cdef uintptr_t upcoming = fetch(next_mask, 16)
@@ -114,4 +108,3 @@ cdef inline void write_row(
             mask[policy_index(state, format.layout, moves[move])] = True
     fetch_up_to(upcoming, next_mask + width)
     write_planes(state, format, cells)
-    fetch_up_to(next_cells, next_cells + min(size, <Py_ssize_t>MOST_PLANES_FETCHED))

@@ -7,10 +7,21 @@ which only Python reads. Arrays of records come as memoryviews with a row of byt
 cimport chesscore._machine.inlining
 cimport cython
 from libc.math cimport NAN
-from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint64_t, uint8_t, uintptr_t
+from libc.stdint cimport (
+    INT16_MAX,
+    INT16_MIN,
+    INT32_MAX,
+    int16_t,
+    int32_t,
+    int64_t,
+    uint64_t,
+    uint8_t,
+    uintptr_t,
+)
 from libc.string cimport memcpy, memmove
 
-from chesscore._bits cimport NO_MOVE, MoveCode
+from chesscore._bitboard cimport Position
+from chesscore._bits cimport NO_MOVE, Bitboard, MoveCode
 from chesscore._machine.buffers cimport address_of
 from chesscore._machine.intrinsics cimport scaled, split_mix
 from chesscore._position cimport make_move_or_pass
@@ -22,15 +33,31 @@ from chesscore.pgn._reader.mainlines cimport Mainline, Mainlines
 
 include "_rows.pxi"
 
+cdef extern from * nogil:
+    """
+    #define prefetch_far(address) __builtin_prefetch((const void*)(address), 0, 2)
+    """
+    void prefetch_far(uintptr_t address) noexcept  # into the second cache
+
 cdef enum:
     KEPT_MOVES = 8  # no layout looks further back
     AHEAD = 12  # how many records ahead a shuffle fetches
 
+# What planes and masks need of a BoardState. A shuffle takes time for every byte.
 cdef struct Sample:
     int32_t ply
     int16_t action
     uint8_t turn
-    BoardState state  # its `past` is NULL
+    uint8_t chess960
+    Bitboard pieces[6]
+    Bitboard colors[2]
+    Bitboard castling
+    uint64_t key
+    int16_t halfmove_clock  # no plane counts as high as these two can
+    int16_t fullmove_number
+    uint8_t ep_square
+    uint8_t ep_legal
+    uint8_t repeats
 
 # Laid out as a game's own Segment is, so that the planes can follow it.
 cdef struct History:
@@ -56,12 +83,41 @@ cdef inline Sample* sample_at(Records records, Py_ssize_t index) noexcept nogil:
     return <Sample*>(records.data + index * records.size)
 
 
+cdef inline void fetch_sample(Records records, Py_ssize_t index) noexcept nogil:
+    fetch(<uintptr_t>records.data + index * records.size, 2)
+
+
+cdef inline int16_t shortened(int64_t counter) noexcept nogil:
+    return max(INT16_MIN, min(counter, INT16_MAX))
+
+
 cdef inline void write_sample(Sample* out, const BoardState* state, bint history) noexcept nogil:
-    cdef int64_t ply = 2 * state.position.fullmove_number - 1 - state.position.turn
-    out.ply, out.turn, out.state = min(ply, INT32_MAX), state.position.turn, state[0]
-    out.state.past = NULL
+    cdef const Position* position = &state.position
+    cdef int64_t ply = 2 * position.fullmove_number - 1 - position.turn
+    out.ply, out.turn, out.chess960 = min(ply, INT32_MAX), position.turn, state.chess960
+    memcpy(out.pieces, &position.pieces[1], sizeof(out.pieces))
+    memcpy(out.colors, position.colors, sizeof(out.colors))
+    out.castling, out.key = position.castling, position.key
+    out.halfmove_clock = shortened(position.halfmove_clock)
+    out.fullmove_number = shortened(position.fullmove_number)
+    out.ep_square, out.ep_legal, out.repeats = position.ep_square, position.ep_legal, state.repeats
     if history:
         write_history(<History*>(out + 1), state.past)
+
+
+cdef inline void read_sample(const Sample* sample, BoardState* out, bint history) noexcept nogil:
+    cdef Position* position = &out.position
+    cdef const History* earlier = <const History*>(sample + 1)
+    position.pieces[0] = sample.colors[0] | sample.colors[1]
+    memcpy(&position.pieces[1], sample.pieces, sizeof(sample.pieces))
+    memcpy(position.colors, sample.colors, sizeof(sample.colors))
+    position.castling, position.key, position.turn = sample.castling, sample.key, sample.turn
+    position.halfmove_clock = sample.halfmove_clock
+    position.fullmove_number = sample.fullmove_number
+    position.ep_square, position.ep_legal = sample.ep_square, sample.ep_legal
+    out.past, out.reversible, out.repeats, out.chess960 = NULL, 0, sample.repeats, sample.chess960
+    if history and earlier.segment.used:
+        out.past = &earlier.links[earlier.segment.used - 1]
 
 
 cdef void write_history(History* history, const Link* link) noexcept nogil:
@@ -108,6 +164,7 @@ cdef class Replay:
             raise IndexError("the games do not have that many more positions")
         with nogil:
             for index in range(records.count):
+                fetch_sample(records, index + AHEAD)
                 self.arrive(state)
                 move = self.games.moves[self.ply]
                 self.ply += 1
@@ -135,7 +192,10 @@ cdef inline char* drawn(Records held, uint64_t number, Py_ssize_t among) noexcep
 
 
 cdef inline void fetch_record(const char* record, Py_ssize_t size) noexcept nogil:
-    fetch_up_to(<uintptr_t>record & -CACHE_LINE, <uintptr_t>record + size)
+    cdef uintptr_t address = <uintptr_t>record & -CACHE_LINE
+    while address < <uintptr_t>record + size:
+        prefetch_far(address)
+        address += CACHE_LINE
 
 
 def exchange(buffer, incoming, outgoing, uint64_t seed):
@@ -149,6 +209,7 @@ def exchange(buffer, incoming, outgoing, uint64_t seed):
     with nogil:
         for index in range(given.count):
             fetch_record(drawn(held, seed + index + AHEAD, held.count), size)
+            fetch_sample(taken, index + AHEAD)
             place = drawn(held, seed + index, held.count)
             memmove(sample_at(taken, index), place, size)
             memmove(place, sample_at(given, index), size)
@@ -211,7 +272,6 @@ def encode(
     cdef uint8_t* mask = <uint8_t*>address_of(masks, records.count * width, 1, True)
     cdef int64_t* played = <int64_t*>address_of(actions, records.count * 8, 8, True)
     cdef Sample* sample
-    cdef History* history
     cdef BoardState state
     cdef MoveCode move
     if not 0 <= start <= stop <= records.count:
@@ -219,9 +279,8 @@ def encode(
     with nogil:
         for row in range(start, stop):
             sample = sample_at(records, row)
-            state, history = sample.state, <History*>(sample + 1)
-            if layout != OWN and history.segment.used:
-                state.past = &history.links[history.segment.used - 1]
+            fetch_sample(records, row + 2)
+            read_sample(sample, &state, layout != OWN)
             write_row(&state, &encoder.format, cells + row * size, mask + row * width)
             played[row] = sample.action
             if layout == LEELA:

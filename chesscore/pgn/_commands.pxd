@@ -76,9 +76,11 @@ cdef inline bint find_command(Text* text, const char* name) noexcept nogil:
     cdef Py_ssize_t length = strlen(name)
     cdef const char* bracket
     while text.end - text.start > length + 2:
-        bracket = <const char*>memchr(text.start, c"[", text.end - text.start - length - 2)
-        if not bracket:
-            break
+        bracket = text.start
+        if bracket[0] != c"[":  # most comments start with their command
+            bracket = <const char*>memchr(bracket, c"[", text.end - bracket - length - 2)
+            if not bracket:
+                break
         text.start = bracket + 1
         if take_spaced(text, c"%") and text.end - text.start > length and text.start[0] == name[0]:
             if not memcmp(text.start, name, length):

@@ -133,6 +133,16 @@ def test_history_reaches_as_far_back_as_a_batchs(tmp_path, layout):
     assert np.array_equal(one.actions[order], actions)
 
 
+@pytest.mark.parametrize("layout", ["chesscore", "alphazero", "leela", "pettingzoo"])
+def test_huge_counters_show_as_they_do_in_a_batch(tmp_path, layout):
+    game = '[FEN "4k3/8/8/8/8/8/8/R3K3 w - - {0} {0}"]\n\nRa2 Kd7 Ra3 1-0\n\n'
+    (path := tmp_path / "games.pgn").write_text("".join(map(game.format, [2046, 32767, 65537])))
+    [one] = batch.Loader(path, layout=layout, fields=["ply"], dtype=np.float32)
+    expected = Boards.from_pgn(path).planes(layout=layout, dtype=np.float32, relative=True)
+    assert np.array_equal(one.planes[np.argsort(one.ply)], expected)
+    assert one.ply.max() == 2 * 65537
+
+
 @pytest.mark.parametrize("layout", ["chesscore", "leela"])
 def test_masks_are_right_in_any_position(tmp_path, layout):
     boards = Boards.from_boards([*arbitrary_boards(3, 600), Board(KIWIPETE)])

@@ -1,5 +1,7 @@
 """The main lines of a Block's games as flat arrays, read without the GIL and without decoding."""
 
+cimport chesscore._machine.inlining
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.stdint cimport INT16_MAX, int16_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -155,7 +157,8 @@ cdef class Mainlines:
         """As float32 bytes, the Annotation of the position before each move."""
         if not self.annotated:
             raise ValueError("the annotations were not read")
-        return bytearray((<char*>self.annotated)[:self.move_count * sizeof(Annotation)])
+        cdef Py_ssize_t size = self.move_count * sizeof(Annotation)
+        return PyByteArray_FromStringAndSize(<char*>self.annotated, size)
 
     def bad_values(self):
         """How many ratings, and how many values in comments, have been found to be unreadable."""
