@@ -8,6 +8,7 @@ import json
 import re
 import sys
 import tomllib
+from functools import cached_property
 
 import click
 from support import ROOT
@@ -77,7 +78,7 @@ def _python_names():
         )
         yield name, _parameters(value) if has_signature else None
         for member_name, member in _members(value) if name in classes else ():
-            is_method = inspect.isroutine(member)
+            is_method = inspect.isroutine(member) and not isinstance(member, cached_property)
             yield f"{name}.{member_name}", _parameters(member) if is_method else None
 
 
