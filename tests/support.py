@@ -21,6 +21,12 @@ import chesscore
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
+# The games in the data folder's pgn/.
+PGN_FILES = """
+    carlsen chessbase-empty-line cutechess-fischerrandom ecc2018-clocks edge-backslash_header
+    edge-no_moves_two_games edge-no_result edge-unescaped_quote_header lichess-2025-05 linares2002
+    longest morphy-bom nested-variations uci-moves z0-null
+""".split()
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 MOST_MOVES = "KQQQQQQQ/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/Q5nr/QQQQQQrk w - - 0 1"
 

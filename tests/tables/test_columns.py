@@ -9,7 +9,7 @@ import re
 import chess
 import chess.pgn
 import pytest
-from support import EFFORT, data_file, needs
+from support import EFFORT, PGN_FILES, data_file, needs
 from xopen import xopen
 
 needs("pyarrow")
@@ -18,11 +18,6 @@ from chesscore import Board, pgn, tables  # noqa: E402
 from chesscore.batch import Boards  # noqa: E402
 from chesscore.tables import _batches  # noqa: E402
 
-FILES = """
-    carlsen chessbase-empty-line cutechess-fischerrandom ecc2018-clocks edge-backslash_header
-    edge-no_moves_two_games edge-no_result edge-unescaped_quote_header lichess-2025-05 linares2002
-    longest morphy-bom nested-variations uci-moves z0-null
-""".split()
 TAGS = "Event Site Date White Black WhiteElo WhiteRatingDiff UTCTime ECO TimeControl".split()
 GAME_COLUMNS = ["game", *TAGS, "year", "result", "plies", "moves", "final_fen", "error"]
 
@@ -128,7 +123,7 @@ def test_a_stated_time_counts_and_lichess_gives_a_mate_no_increment():
     assert rows(tables.moves, f'[TimeControl "180+2"]\n\n{text}', "spent") == [None, None, 1, 1]
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", PGN_FILES)
 def test_every_column_equals_python_chess(name):
     """With a CHESSCORE_TEST_EFFORT of 1000, this reads the whole of every file."""
     path, most = data_file(f"pgn/{name}.pgn"), round((1 if name == "longest" else 12) * EFFORT) or 1

@@ -11,7 +11,7 @@ import re
 import zipfile
 
 import pytest
-from support import data_file, needs, rounds
+from support import PGN_FILES, data_file, needs, rounds
 
 needs("pyarrow")
 
@@ -24,11 +24,6 @@ from chesscore._io import table_files  # noqa: E402
 from chesscore.pgn._door import read_blocks  # noqa: E402
 from chesscore.tables._schema import MOVE_TYPES  # noqa: E402
 
-FILES = """
-    carlsen chessbase-empty-line cutechess-fischerrandom ecc2018-clocks edge-backslash_header
-    edge-no_moves_two_games edge-no_result edge-unescaped_quote_header lichess-2025-05 linares2002
-    longest morphy-bom nested-variations uci-moves z0-null
-""".split()
 TAGS = "Event Date White WhiteElo WhiteRatingDiff UTCTime ECO TimeControl".split()
 GAME_COLUMNS = ["game", *TAGS, "year", "result", "plies", "legal_plies", "moves", "final_fen"]
 MATE = "1. f3 e5 2. g4 Qh4# 0-1"
@@ -69,7 +64,7 @@ def lichess():
     "name",
     [
         pytest.param(name, marks=[pytest.mark.slow] * (name in ("carlsen", "ecc2018-clocks")))
-        for name in FILES
+        for name in PGN_FILES
     ],
 )
 def test_a_file_as_a_column_gives_the_files_rows(name):
